@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 
 from reliability.interruption import INTERRUPTED, stop_when_interrupted
+from reliability.workers import allow_workers
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
 
@@ -18,6 +19,7 @@ def main() -> None:
     _tune_glibc({_ARENA_MAX: 1})
     if "dashboard" not in sys.argv[1:2]:
         stop_when_interrupted()
+        allow_workers()
         # One short job is quicker when it reuses freed arrays, and seldom looks for cycles.
         _tune_glibc({_MMAP_THRESHOLD: 32 << 20, _TRIM_THRESHOLD: 64 << 20})
         gc.set_threshold(1_000_000)

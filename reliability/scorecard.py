@@ -13,6 +13,7 @@ from reliability.analysis.notices import all_notices
 from reliability.analysis.results import Analysis
 from reliability.export import json_result
 from reliability.export.files import form_of, write_file
+from reliability.export.json_text import JsonWriter
 from reliability.notices.errors import InputError
 from reliability.notices.results import EDITED
 from reliability.notices.wording import quoted, shorten
@@ -155,7 +156,7 @@ class Scorecard:
         >>> '"level": "nominal"' in card.to_json()
         True
         """
-        return _written(json_result.as_text(json_result.to_dict(self._analysis, shares_pairs=True)), path)
+        return _written(b"".join(json_result.to_pieces(self._analysis)), path).decode()
 
     @naming_keywords
     def to_pdf(
@@ -377,7 +378,7 @@ class Comparison:
         >>> '"name": "pilot"' in reliability.compare({"pilot": card}).to_json()
         True
         """
-        return _written(json_result.as_text(self.to_dict()), path)
+        return _written(b"".join(JsonWriter().pieces(self.to_dict())), path).decode()
 
     @naming_keywords
     def to_pdf(self, path: Path = None, *, paper: str = "a4", date: str | None = None) -> bytes:

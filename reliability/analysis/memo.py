@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import wraps
+from itertools import islice
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from reliability.stats.kinds.kind import Kind
@@ -49,10 +50,12 @@ def remembered(
     """
 
     def decorate(compute: Callable[Concatenate[Owner, P], T]) -> Any:
+        name = f"{compute.__module__}.{compute.__qualname__}"
+
         @wraps(compute)
         def recall(owner: Owner, *args: Any, **kwargs: Any) -> T:
             used = [getattr(owner.settings, name) for name in settings] if settings else ()
-            key = (compute, owner.key, *used, *args, *kwargs.items())
+            key = (name, owner.key, *used, *args, *kwargs.items())
             memo = owner.question.memo
             if (found := memo.get(key, _MISSING)) is _MISSING:
                 found = memo[key] = compute(owner, *args, **kwargs)
@@ -61,3 +64,11 @@ def remembered(
         return recall
 
     return decorate
+
+
+def learnt_by(step: Callable[[], object], question: Question) -> dict[Hashable, Any]:
+    """Takes a step, and gives the results that it `remembered`, for the same question in another process."""
+    known = len(question.memo)
+    step()
+    added = islice(reversed(question.memo.items()), len(question.memo) - known)
+    return {key: result for key, result in added if isinstance(key, tuple)}

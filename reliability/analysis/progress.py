@@ -3,63 +3,95 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from operator import attrgetter
+from functools import partial
 
-from reliability.analysis import verdicts
+from reliability.analysis.memo import learnt_by
 from reliability.analysis.pair_results import PairResults
-from reliability.analysis.raters import profiles
+from reliability.analysis.raters import out_of_line, profiles
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
 from reliability.stats.kinds.dispatch import by_kind
+from reliability.workers import has_workers, side_by_side
 
+Step = Callable[[], object]
 # Each thread holds its own large arrays, and more of them would mostly wait for the interpreter.
 MOST_THREADS = 2
 # On smaller arrays, threads spend more time handing the interpreter over than they save.
 RATINGS_FOR_THREADS = 100_000
 RATINGS_TO_SPARE_MEMORY = 2_000_000
-_ASKED_LATER = ("xrr_of_different_raters", "item_changes", "categories", "difference")
+# Fewer runs, counted over all questions, are done before workers have paid for their start.
+RUNS_FOR_WORKERS = 8
+_OF_EVERY_PAIR = ("replication", "stability", "ground_truth", "label_shift", "difference")
+_ASKED_LATER = ("xrr_of_different_raters", "item_changes", "categories")
 
 
 def work_through(analysis: Analysis, others: Iterable[Analysis] = ()) -> Iterator[float]:
-    """In full for one question, and the verdicts of `others`.
+    """In full for one question, and what an overview needs of `others`.
 
-    Yields the share done after each run or pair. Closing it early drops the steps not yet begun.
+    Yields the share done after each step. Closing it early drops the steps not yet begun.
     """
-    largest = max(len(run.data.records) for run in analysis.runs)
-    is_large = largest >= RATINGS_FOR_THREADS
-    threads = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS) if is_large else 1)
-    try:
-        steps = [threads.submit(_score_run, run) for run in analysis.runs]
-        steps += [threads.submit(step) for step in further_steps(analysis)]
-        steps += [threads.submit(_score_pair, pair) for pair in analysis.pairs]
-        if RATINGS_FOR_THREADS <= largest < RATINGS_TO_SPARE_MEMORY and analysis.kind.whole_items:
-            # The advice and the JSON would compute these one after the other.
-            pairs = analysis.successive_pairs
-            steps += [threads.submit(attrgetter(name), pair) for pair in pairs for name in _ASKED_LATER]
-        steps += [threads.submit(verdicts.scorecard, each) for each in others if each is not analysis]
-        for done, step in enumerate(as_completed(steps), start=1):
-            step.result()
-            yield done / len(steps)
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
+    questions = [analysis, *(each for each in others if each is not analysis)]
+    if suits_workers(analysis):
+        return _by_workers([(each, step) for each in questions for step in _steps(each)])
+    steps = [*_steps(analysis), *_details(analysis), *(s for each in questions[1:] for s in _steps(each))]
+    is_large = _largest_run(analysis) >= RATINGS_FOR_THREADS
+    return _by_threads(steps, min(os.cpu_count() or 1, MOST_THREADS) if is_large else 1)
 
 
-def _score_run(run: RunResults) -> object:
+def suits_workers(analysis: Analysis) -> bool:
+    """Whether the study has many runs, and all are small."""
     return (
-        run.categories,
-        run.coefficients,
-        run.variability,
-        run.power,
-        run.forecast,
-        run.alpha_spread,
-        profiles(run),
+        has_workers()
+        and sum(len(each.runs) for each in analysis.each) >= RUNS_FOR_WORKERS
+        and max(map(_largest_run, analysis.each)) < RATINGS_FOR_THREADS
     )
 
 
+def _largest_run(analysis: Analysis) -> int:
+    return max(len(run.data.records) for run in analysis.runs)
+
+
+def _by_workers(steps: list[tuple[Analysis, Step]]) -> Iterator[float]:
+    results = side_by_side([partial(learnt_by, step, each.question) for each, step in steps])
+    for done, ((each, _), learnt) in enumerate(zip(steps, results, strict=True), start=1):
+        each.question.memo.update(learnt)
+        yield done / len(steps)
+
+
+def _by_threads(steps: list[Step], threads: int) -> Iterator[float]:
+    pool = ThreadPoolExecutor(threads)
+    try:
+        for done, step in enumerate(as_completed(map(pool.submit, steps)), start=1):
+            step.result()
+            yield done / len(steps)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _steps(analysis: Analysis) -> list[Step]:
+    return [
+        *(partial(_score_run, run) for run in analysis.runs),
+        *further_steps(analysis),
+        *(partial(_score_pairs, pairs) for pairs in analysis.pairs_by_first),
+    ]
+
+
+def _details(analysis: Analysis) -> list[Step]:
+    """The advice and the JSON would compute these one after the other."""
+    steps: list[Step] = [partial(profiles, run) for run in analysis.runs]
+    if RATINGS_FOR_THREADS <= _largest_run(analysis) < RATINGS_TO_SPARE_MEMORY and analysis.kind.whole_items:
+        steps += [partial(getattr, pair, name) for pair in analysis.successive_pairs for name in _ASKED_LATER]
+    return steps
+
+
+def _score_run(run: RunResults) -> object:
+    return run.categories, run.coefficients, run.variability, run.power, run.forecast, out_of_line(run)
+
+
 @by_kind
-def further_steps(_: Analysis) -> list[Callable[[], object]]:
+def further_steps(_: Analysis) -> list[Step]:
     return []
 
 
-def _score_pair(pair: PairResults) -> object:
-    return pair.replication, pair.stability, pair.ground_truth, pair.label_shift
+def _score_pairs(pairs: list[PairResults]) -> object:
+    return [getattr(pair, name) for pair in pairs for name in _OF_EVERY_PAIR]

@@ -1,6 +1,6 @@
 """A profile of each rater of a run."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,8 +22,7 @@ OUT_OF_LINE = ("constant", "random")
 Standing = tuple[list[Estimate], Floats, list[Flag]]
 
 
-@dataclass(frozen=True)
-class RaterProfile:
+class RaterProfile(NamedTuple):
     """Against the other raters of the same items. What the file cannot tell is None.
 
     Attributes:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
 from functools import wraps
-from itertools import combinations
+from itertools import combinations, groupby
 from typing import Any, TypeVar
 
 from reliability.analysis.memo import Results
@@ -31,6 +31,11 @@ class Analysis(Results):
     @lazy
     def pairs(self) -> list[PairResults]:
         return [self.pair_of(*pair) for pair in combinations(self.runs, 2)]
+
+    @property
+    def pairs_by_first(self) -> list[list[PairResults]]:
+        """Each run with all the later ones. Such pairs share work."""
+        return [list(pairs) for _, pairs in groupby(self.pairs, lambda pair: pair.first)]
 
     def pair(self, one: int, other: int) -> PairResults:
         first, second = sorted((one, other))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from reliability.export.files import check_form, check_place, form_of, write_file
+from reliability.export.files import Content, check_form, check_place, form_of, in_pieces, write_file
 from reliability.notices.errors import Fix, InputError
 from reliability.notices.wording import listed, one_line
 from reliability.presentation.command_line import flags_for
@@ -87,7 +87,7 @@ def _may_hold_ratings(target: Path, kind: str, suffixes: set[str]) -> bool:
     return not (is_ours or (kind == "save" and suffix == ".reliability"))
 
 
-def deliver(makers: Mapping[str, Callable[[], str | bytes]], paths: Mapping[str, str]) -> list[str]:
+def deliver(makers: Mapping[str, Callable[[], Content]], paths: Mapping[str, str]) -> list[str]:
     """Write each output, whatever becomes of the others. Returns the flags of those that failed."""
     failed = []
     for kind, path in paths.items():
@@ -99,14 +99,15 @@ def deliver(makers: Mapping[str, Callable[[], str | bytes]], paths: Mapping[str,
     return failed
 
 
-def _deliver(make: Callable[[], str | bytes], path: str) -> None:
+def _deliver(make: Callable[[], Content], path: str) -> None:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
         content = make()
     for warning in caught:
         say(f"Warning: {warning.message}")
     if path == STANDARD_OUTPUT:
-        click.echo(content.encode() if isinstance(content, str) else content, nl=False)
+        for piece in in_pieces(content):
+            click.echo(piece, nl=False)
     else:
         write_file(path, content)
         say(f"Wrote {path}")

@@ -17,7 +17,8 @@ from reliability.api import analysis_of
 from reliability.cli.flags import files_argument, flags_of, given, input_paths, path_flag
 from reliability.cli.help import Command
 from reliability.cli.output import STANDARD_OUTPUT, check_outputs, deliver, finish, offer, say
-from reliability.export.files import FORMS, form_of
+from reliability.export import json_result
+from reliability.export.files import FORMS, Content, form_of
 from reliability.notices.files import OTHER_READING
 from reliability.presentation.report_options import ReportOptions
 from reliability.presentation.rounds import queue_answer, why_no_queue
@@ -99,7 +100,6 @@ def score(paths: tuple[str, ...], **values: Any) -> None:
     report["sections"] = ReportOptions(**report).sections
     Settings(**{name: value for name, value in settings.items() if name != "published"})
     analysis = analysis_of(_edited(_read(paths, values), values), settings)
-    card = Scorecard(analysis)
     _work_through(analysis)
     for notice in all_notices(analysis):
         say(f"{'Warning' if notice.warning else 'Note'}: {notice.message}")
@@ -112,13 +112,16 @@ def score(paths: tuple[str, ...], **values: Any) -> None:
         print_scorecard(analysis, Console())
     if "queue" in outputs or "budget" in settings:
         say(queue_answer(analysis, found) if (found := queue(analysis)) else why_no_queue(analysis))
-    unwritten = deliver({kind: _maker(card, kind, path, report) for kind, path in outputs.items()}, outputs)
+    unwritten = deliver({kind: _maker(analysis, kind, path, report) for kind, path in outputs.items()}, outputs)
     for gate in gates(analysis):
         say(gate.describe())
-    finish(unwritten, passed=card.passed)
+    finish(unwritten, passed=Scorecard(analysis).passed)
 
 
-def _maker(card: Scorecard, kind: str, path: str, report: dict[str, Any]) -> Callable[[], str | bytes]:
+def _maker(analysis: Analysis, kind: str, path: str, report: dict[str, Any]) -> Callable[[], Content]:
+    if kind == "json":
+        return partial(json_result.to_pieces, analysis)
+    card = Scorecard(analysis)
     options = {
         "pdf": report,
         "html": {name: value for name, value in report.items() if name != "paper"},
@@ -181,7 +184,8 @@ def _work_through(analysis: Analysis) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True) as progress:
+    # Refreshing by itself takes a thread, whose locks a forked worker would inherit.
+    with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as progress:
         task = progress.add_task("Scoring", total=1)
         for done in steps:
-            progress.update(task, completed=done)
+            progress.update(task, completed=done, refresh=True)

@@ -15,17 +15,24 @@ from reliability.notices.wording import listed, one_line, quoted
 
 # The outputs whose form follows the ending of their name.
 FORMS = {"final_labels": ("csv", "xlsx", "parquet", "jsonl", "conll"), "queue": ("csv", "json", "zip")}
+# A large file may come in pieces, which saves a copy of it.
+Content = str | bytes | list[bytes]
 
 
-def write_file(path: str | PathLike[str], data: bytes | str) -> None:
+def in_pieces(content: Content) -> list[bytes]:
+    if isinstance(content, list):
+        return content
+    return [content.encode() if isinstance(content, str) else content]
+
+
+def write_file(path: str | PathLike[str], content: Content) -> None:
     """Write beside the target and then rename, so that a failure leaves an earlier file whole."""
-    data = data.encode() if isinstance(data, str) else data
     with _draft_for(path) as draft:
         if draft is None:
-            Path(path).write_bytes(data)
+            Path(path).write_bytes(b"".join(in_pieces(content)))
             return
         with draft.open("wb") as stream:
-            stream.write(data)
+            stream.writelines(in_pieces(content))
             stream.flush()
             os.fsync(stream.fileno())
         target = Path(path).resolve()

@@ -1,13 +1,12 @@
 """The scorecard as JSON. `schema.json` describes it."""
 
-import codecs
-import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from functools import partial
 from importlib.resources import files
-from typing import Any
-
-import orjson
+from itertools import chain, islice
+from operator import call
+from typing import Any, TypeVar
 
 from reliability.analysis import verdicts
 from reliability.analysis.account import account
@@ -20,46 +19,57 @@ from reliability.analysis.judges import Judge, judges
 from reliability.analysis.notices import all_notices
 from reliability.analysis.pair_results import PairResults
 from reliability.analysis.planning import need, pilot_items
+from reliability.analysis.progress import suits_workers
 from reliability.analysis.queue import queue
 from reliability.analysis.raters import profiles
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
 from reliability.analysis.slices import chosen_slices
 from reliability.export import additions, json_systems
+from reliability.export.json_text import JsonWriter, as_ascii
 from reliability.presentation.advice import findings
 from reliability.presentation.judgement import headline, judgement
 from reliability.stats.estimate import Estimate
 from reliability.stats.spans.matching import F1s
 from reliability.version import __version__
+from reliability.workers import side_by_side
 
 FORMAT = 1
-MOST_INDENTED = 300_000
-_ESCAPE = "reliability.json"
 Json = dict[str, Any]
+T = TypeVar("T")
 
 
 def schema() -> str:
     return files(__package__).joinpath("schema.json").read_text(encoding="utf-8")
 
 
-def _escaped(error: Any) -> tuple[str, int]:
-    return json.dumps(error.object[error.start : error.end])[1:-1], error.end
+def to_dict(analysis: Analysis) -> Json:
+    runs, questions = list(map(_run, analysis.runs)), list(map(_question, analysis.each))
+    return _result(analysis, runs, _pairs(analysis), questions)
 
 
-codecs.register_error(_ESCAPE, _escaped)
+def to_pieces(analysis: Analysis) -> list[bytes]:
+    """`to_dict` as JSON. Each run and pair is written as it is made, as their dictionaries are far larger."""
+    others = [each for each in analysis.each if each is not analysis]
+    batches = [
+        *(partial(_texts, _pair, pairs) for pairs in analysis.pairs_by_first),
+        *(partial(_texts, _run, [run]) for run in analysis.runs),
+        *(partial(_texts, _question, [each]) for each in others),
+    ]
+    texts = chain.from_iterable(side_by_side(batches) if suits_workers(analysis) else map(call, batches))
+    writer = JsonWriter()
+    places = map(writer.place_for, texts)
+    pairs, runs, rest = (list(islice(places, len(each))) for each in (analysis.pairs, analysis.runs, others))
+    questions = [_question(each, pairs) if each is analysis else rest.pop(0) for each in analysis.each]
+    return writer.pieces(_result(analysis, runs, pairs, questions))
 
 
-def as_text(result: Json) -> str:
-    """In ASCII, so that no terminal acts on a character of it. Only small results are indented."""
-    written = orjson.dumps(result, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
-    if len(written) > MOST_INDENTED:
-        return (written if written.isascii() else written.decode().encode("ascii", _ESCAPE)).decode()
-    return json.dumps(result, indent=2, allow_nan=False) + "\n"
+def _texts(describe: Callable[[T], Json], things: list[T]) -> list[bytes]:
+    return [as_ascii(describe(each)) for each in things]
 
 
-def to_dict(analysis: Analysis, *, shares_pairs: bool = False) -> Json:
-    """With `shares_pairs`, the main question and the study hold one and the same list of them."""
-    study, pairs = analysis.study, _pairs(analysis)
+def _result(analysis: Analysis, runs: list[Any], pairs: list[Any], questions: list[Any]) -> Json:
+    study = analysis.study
     return {
         "format": FORMAT,
         "version": __version__,
@@ -68,7 +78,7 @@ def to_dict(analysis: Analysis, *, shares_pairs: bool = False) -> Json:
         "scorecard": _scorecard(analysis),
         "ratings": asdict(account(analysis)),
         "aggregate": analysis.question.final.aggregate,
-        "runs": [_run(run) for run in analysis.runs],
+        "runs": runs,
         "pairs": pairs,
         "slices": [
             {
@@ -99,10 +109,7 @@ def to_dict(analysis: Analysis, *, shares_pairs: bool = False) -> Json:
         "leaderboards": json_systems.leaderboards(analysis),
         "systems": json_systems.systems(analysis),
         "question": analysis.question.name,
-        "questions": [
-            _question(each, pairs if shares_pairs and each is analysis else _pairs(each))
-            for each in analysis.each
-        ],
+        "questions": questions,
         "advice": [_of(each, "code title") | {"text": each.in_full} for each in findings(analysis)],
         "gates": [_of(gate, "name minimum lowest passed question") for gate in gates(analysis)],
         "edits": [
@@ -172,7 +179,7 @@ def _scorecard(analysis: Analysis) -> Json:
     return result
 
 
-def _question(analysis: Analysis, pairs: list[Json]) -> Json:
+def _question(analysis: Analysis, pairs: list[Any] | None = None) -> Json:
     return {
         "name": analysis.question.name,
         "level": analysis.question.level,
@@ -181,7 +188,7 @@ def _question(analysis: Analysis, pairs: list[Json]) -> Json:
         "ratings": asdict(account(analysis)),
         "aggregate": analysis.question.final.aggregate,
         "runs": [_run_in_brief(run) for run in analysis.runs],
-        "pairs": pairs,
+        "pairs": _pairs(analysis) if pairs is None else pairs,
         "judges": [_judge(each) for each in judges(analysis)],
         "leaderboards": json_systems.leaderboards(analysis),
         "systems": json_systems.systems(analysis),
@@ -215,7 +222,7 @@ def _run(run: RunResults) -> Json:
         "forecast": [{"raters": k, "alpha": _e(each)} for k, each in enumerate(run.forecast.alphas, start=1)],
         "need": _of(need(run), "raters fewest most ceiling items cost items_to_settle")
         | {"reason": run.forecast.doubt, "pilot_items": pilot_items(run)},
-        "rater_profiles": [vars(each) | {"agreement": _e(each.agreement)} for each in profiles(run)],
+        "rater_profiles": [each._asdict() | {"agreement": _e(each.agreement)} for each in profiles(run)],
     }
 
 

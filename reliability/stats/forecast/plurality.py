@@ -10,7 +10,8 @@ from functools import partial
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
+import scipy
 from scipy.special import gammaln
 
 from reliability.stats.arrays import Floats, Ints, Mask, spans
@@ -114,20 +115,28 @@ def _explain(patterns: Counts, kinds: _Kinds) -> tuple[Floats, Floats]:
     _, first, cell = np.unique(
         patterns.count * patterns.n_values + patterns.value, return_index=True, return_inverse=True
     )
-    value, count = patterns.value[first], patterns.count[first, None]
+    value, count = patterns.value[first], patterns.count[first]
     lean, concentration = kinds.concentrations * kinds.leans, kinds.concentrations
     base = (concentration - lean) * kinds.guesses.T[value][:, kinds.noise]
-    plain = gammaln(base + count) - gammaln(base)
-    gain = (gammaln(base + lean + count) - gammaln(base + lean) - plain)[cell]
+    plain = _log_rising(base, count)
+    gain = (_log_rising(base + lean, count) - plain)[cell]
     share = kinds.truths.T[patterns.value][:, kinds.noise]
     top = np.maximum(np.maximum.reduceat(gain, patterns.starts), 0)
     as_truth = share * np.exp(gain - top[patterns.item])
-    unseen = np.maximum(1 - np.add.reduceat(share, patterns.starts), 0)
-    over_truths = np.maximum(np.add.reduceat(as_truth, patterns.starts) + unseen * np.exp(-top), 1e-300)
+    by_item = scipy.sparse.csr_array((np.ones(len(cell)), (patterns.item, np.arange(len(cell)))))
+    unseen = np.maximum(1 - by_item @ share, 0)
+    over_truths = np.maximum(by_item @ as_truth + unseen * np.exp(-top), 1e-300)
     sizes, size = np.unique(patterns.sizes, return_inverse=True)
     scale = (gammaln(concentration) - gammaln(concentration + sizes[:, None]))[size]
-    log_likelihood = scale + np.add.reduceat(plain[cell], patterns.starts) + top + np.log(over_truths)
+    log_likelihood = scale + by_item @ plain[cell] + top + np.log(over_truths)
     return log_likelihood, as_truth / over_truths[patterns.item]
+
+
+def _log_rising(start: Floats, steps: Floats) -> Floats:
+    """The logarithm of start × (start + 1) × ..., with `steps` factors in each row."""
+    found, several = np.log(start), steps > 1
+    found[several] = gammaln(start[several] + steps[several, None]) - gammaln(start[several])
+    return found
 
 
 def _chances_of(ratings: Ints, kinds: _Kinds, proposal: Floats, weights: Floats) -> Floats:
@@ -148,11 +157,12 @@ def _pick(weights: Floats, rows: Ints, rng: np.random.Generator) -> Ints:
     return np.minimum(found - rows * weights.shape[1], weights.shape[1] - 1)
 
 
-def _label_table(shares: Floats) -> Ints:
+def _label_table(shares: Floats, of_type: DTypeLike) -> Ints:
     """For each row of shares, `_MARKS` labels in those proportions, from which drawing is quick."""
     through = np.cumsum(shares, axis=1)
     times = np.diff(np.rint(_MARKS * through / through[:, -1:]), prepend=0).astype(np.int64)
-    return np.repeat(np.tile(np.arange(shares.shape[1]), len(shares)), times.ravel()).reshape(len(shares), -1)
+    labels = np.tile(np.arange(shares.shape[1], dtype=of_type), len(shares))
+    return np.repeat(labels, times.ravel()).reshape(len(shares), -1)
 
 
 def _true_labels(
@@ -197,29 +207,26 @@ def _continue_urn(seen: Counts, truth: Ints, kind: Ints, kinds: _Kinds, rng: np.
     """The same from Polya's urn, at one cost for any number of labels."""
     seen = draw_ratings(seen, MOST_SEEN, rng) if seen.sizes.max() > MOST_SEEN else seen
     items, sizes = np.arange(seen.n_items), seen.sizes.astype(np.int64)
-    depth, labels = int(sizes.max()) + 2 * LARGEST_PANEL, seen.n_values
+    most, labels = int(sizes.max()), seen.n_values
     # The smallest type that holds a label makes counting the votes several times faster.
     small = np.min_scalar_type(labels)
-    urn = np.zeros(depth * len(items), dtype=small)
-    urn[spans(np.zeros_like(sizes), sizes) * len(items) + np.repeat(items, sizes)] = np.repeat(
-        seen.value, seen.count.astype(np.int64)
-    )
-    guesses = _label_table(kinds.guesses).astype(small).ravel()
-    first_guess, truth = _MARKS * kinds.noise[kind], truth.astype(small)
+    # An item's own ratings end where its further ones begin.
+    urn, bottom = np.zeros((most + 2 * LARGEST_PANEL, len(items)), dtype=small), most - sizes
+    urn[spans(bottom, sizes), np.repeat(items, sizes)] = np.repeat(seen.value, seen.count.astype(np.int64))
+    guesses, first_guess = _label_table(kinds.guesses, small).ravel(), _MARKS * kinds.noise[kind]
+    first_ball, truth = bottom * len(items) + items, truth.astype(small)
     weight, leaning, held = (
         each.astype(np.float32)
         for each in (kinds.concentrations[kind], (kinds.leans * kinds.concentrations)[kind], sizes)
     )
-    ratings, place = np.empty((2 * LARGEST_PANEL, len(items)), dtype=small), sizes * len(items) + items
-    for row in ratings:
+    for row in urn[most:]:
         spin, mark = _marks((2, len(items)), rng)
         ball = (spin + np.float32(0.5)) * ((held + weight) / _MARKS)
         # The new rating's own place holds what it is when it repeats no earlier one.
-        urn[place] = _either(ball < held + leaning, truth, guesses.take(first_guess + mark))
-        urn[place] = row[:] = urn.take(np.minimum(ball, held).astype(np.int32) * len(items) + items)
+        row[:] = _either(ball < held + leaning, truth, guesses.take(first_guess + mark))
+        row[:] = urn.take(np.minimum(ball, held).astype(np.int32) * len(items) + first_ball)
         held += 1
-        place += len(items)
-    return ratings
+    return urn[most:]
 
 
 def _marks(shape: tuple[int, int], rng: np.random.Generator) -> Ints:
