@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from reliability.analysis.memo import Results, remembered
+from reliability.analysis.revisits import revisited
 from reliability.analysis.run_results import RunResults
 from reliability.stats import dawid_skene, reasons
 from reliability.stats.counts import Counts, shared_items
@@ -217,10 +218,11 @@ def _label_xrrs(run: RunResults, others: range) -> list[list[Estimate]]:
 @remembered()
 def _xrrs_of_different_raters(run: RunResults, others: range) -> list[Estimate | None]:
     first, *rest = (each.ratings for each in _runs(run, others))
-    if first is None or not (named := list(filter(None, rest))):
+    if first is None or not revisited(run).any() or not (named := list(filter(None, rest))):
         return [None] * len(rest)
     stacks = Ratings.stack([first] * len(named)), Ratings.stack(named)
-    found = iter(xrrs_of_different_raters(*stacks, run.metric.stacked(len(named))))
+    suspects = np.tile(revisited(run), len(named))
+    found = iter(xrrs_of_different_raters(*stacks, run.metric.stacked(len(named)), suspects))
     return [next(found) if each else None for each in rest]
 
 

@@ -9,6 +9,7 @@ from reliability.analysis.memo import learnt_by
 from reliability.analysis.pair_results import PairResults
 from reliability.analysis.raters import out_of_line, profiles
 from reliability.analysis.results import Analysis
+from reliability.analysis.revisits import revisited
 from reliability.analysis.run_results import RunResults
 from reliability.stats.kinds.dispatch import by_kind
 from reliability.workers import has_workers, side_by_side
@@ -22,7 +23,6 @@ RATINGS_TO_SPARE_MEMORY = 2_000_000
 # Fewer runs, counted over all questions, are done before workers have paid for their start.
 RUNS_FOR_WORKERS = 8
 _OF_EVERY_PAIR = ("replication", "stability", "ground_truth", "label_shift", "difference")
-_ASKED_LATER = ("xrr_of_different_raters", "item_changes", "categories")
 
 
 def work_through(analysis: Analysis, others: Iterable[Analysis] = ()) -> Iterator[float]:
@@ -70,6 +70,7 @@ def _by_threads(steps: list[Step], threads: int) -> Iterator[float]:
 
 def _steps(analysis: Analysis) -> list[Step]:
     return [
+        partial(revisited, analysis),
         *(partial(_score_run, run) for run in analysis.runs),
         *further_steps(analysis),
         *(partial(_score_pairs, pairs) for pairs in analysis.pairs_by_first),
@@ -78,10 +79,13 @@ def _steps(analysis: Analysis) -> list[Step]:
 
 def _details(analysis: Analysis) -> list[Step]:
     """The advice and the JSON would compute these one after the other."""
-    steps: list[Step] = [partial(profiles, run) for run in analysis.runs]
-    if RATINGS_FOR_THREADS <= _largest_run(analysis) < RATINGS_TO_SPARE_MEMORY and analysis.kind.whole_items:
-        steps += [partial(getattr, pair, name) for pair in analysis.successive_pairs for name in _ASKED_LATER]
-    return steps
+    is_worth_it = RATINGS_FOR_THREADS <= _largest_run(analysis) < RATINGS_TO_SPARE_MEMORY
+    pairs = analysis.successive_pairs if is_worth_it and analysis.kind.whole_items else []
+    return [
+        *(partial(getattr, pair, name) for pair in pairs for name in ("item_changes", "categories")),
+        *(partial(profiles, run) for run in analysis.runs),
+        *(partial(getattr, pair, "xrr_of_different_raters") for pair in pairs),
+    ]
 
 
 def _score_run(run: RunResults) -> object:

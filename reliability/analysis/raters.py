@@ -6,6 +6,7 @@ import numpy as np
 
 from reliability.analysis.memo import remembered
 from reliability.analysis.results import Analysis
+from reliability.analysis.revisits import revisited
 from reliability.analysis.run_results import RunResults
 from reliability.stats import raters
 from reliability.stats.arrays import Floats, divide
@@ -144,5 +145,4 @@ def _gold(run: Run) -> tuple[Floats, Floats]:
 @remembered()
 def _self_consistency(analysis: Analysis) -> tuple[Floats, Floats]:
     runs = [run.ratings for run in analysis.question.runs if run.ratings is not None]
-    returning = np.sum([run.workloads > 0 for run in runs], axis=0) > 1
-    return raters.self_consistency([run.where(returning[run.rater]) for run in runs])
+    return raters.self_consistency([run.of_items(revisited(analysis)) for run in runs])

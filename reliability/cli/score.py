@@ -112,7 +112,9 @@ def score(paths: tuple[str, ...], **values: Any) -> None:
         print_scorecard(analysis, Console())
     if "queue" in outputs or "budget" in settings:
         say(queue_answer(analysis, found) if (found := queue(analysis)) else why_no_queue(analysis))
-    unwritten = deliver({kind: _maker(analysis, kind, path, report) for kind, path in outputs.items()}, outputs)
+    unwritten = deliver(
+        {kind: _maker(analysis, kind, path, report) for kind, path in outputs.items()}, outputs
+    )
     for gate in gates(analysis):
         say(gate.describe())
     finish(unwritten, passed=Scorecard(analysis).passed)

@@ -34,11 +34,11 @@ def note_lone_members(question: Question, pieces: list[Piece], ledger: Ledger) -
         who = records[role]
         if who.distinct < 2 or who.filled < len(who):
             continue
-        one = np.zeros(len(item.values), dtype=who.codes.dtype)
-        one[item.codes] = who.codes
-        is_shared = np.zeros(len(item.values), dtype=bool)
-        is_shared[item.codes[one[item.codes] != who.codes]] = True
-        if not is_shared.any() or is_shared[item.frequencies > 0].all():
+        first, last = (np.full(len(item.values), code, who.codes.dtype) for code in (len(who.values), 0))
+        np.minimum.at(first, item.codes, who.codes)
+        np.maximum.at(last, item.codes, who.codes)
+        is_shared = first < last
+        if not is_shared.any() or not (first == last).any():
             continue
         joins = np.bincount(who.codes, is_shared[item.codes], len(who.values)) > 0
         lone = np.flatnonzero(~joins & (who.frequencies >= limit.FEWEST_ROWS_A_RATER))

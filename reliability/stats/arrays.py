@@ -45,6 +45,15 @@ def pair_keys(first: Ints, second: Ints, second_bound: int) -> Ints:
     return keys
 
 
+def recurring(keys: Ints) -> Ints:
+    """The keys that occur more than once, sorted. Keys are not negative."""
+    # Half the width sorts twice as fast.
+    ordered = keys.astype(np.int32 if keys.max(initial=0) < 2**31 else np.int64)
+    ordered.sort()
+    again = ordered[1:][ordered[1:] == ordered[:-1]].astype(np.int64)
+    return again[np.diff(again, prepend=-1) > 0]
+
+
 def distinct_rows(*columns: NDArray[Any]) -> tuple[Ints, Ints]:
     """For columns of whole numbers: one position of each distinct row, and each row's number among those."""
     number: Ints

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from reliability.stats.arrays import Floats, Ints, Mask, is_compact, pair_keys, scramble, spans, sum_by
 from reliability.stats.lazy import lazy
@@ -191,8 +192,6 @@ class Counts:
         return table
 
     def sparse(self) -> Any:
-        from scipy.sparse import csr_array
-
         ends = np.append(self.starts, len(self.item))
         return csr_array((self.count, self.value, ends), shape=(self.n_items, self.n_values))
 

@@ -1,6 +1,7 @@
 """Final labels that weigh each rater by an estimated confusion table (Dawid and Skene, 1979)."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from reliability.stats.arrays import Floats, pair_keys
 from reliability.stats.counts import Counts
@@ -17,8 +18,6 @@ def fits_in_memory(ratings: Ratings) -> bool:
 
 def label_chances(ratings: Ratings) -> Floats:
     """For each item, the chance of each label being the true one; zeros for an item with no ratings."""
-    from scipy.sparse import csr_array
-
     labels, rated = ratings.n_values, ratings.counts.sizes > 0
     answer = pair_keys(ratings.rater, ratings.value, labels)
     gave = csr_array(

@@ -132,15 +132,24 @@ def _exact_per_label(first: Counts, second: Counts, metric: Metric) -> tuple[Flo
     example, number = distinct_rows(yes, pooled.count, r, s)
     p_values = fisher_exact(yes[example], pooled.count[example], r[example], s[example])[number]
     shifts = (pooled.count - yes) / s - yes / r
-    order = np.lexsort((-shifts, p_values.round(12), pooled.item))
     # Of two exclusive labels, one test says it all.
     tests = np.where((pooled.widths == 2) & (not metric.kind.of_sets), 1, pooled.widths)
     picked = pooled.widths > 0
-    best = order[pooled.starts[picked]]
+    best = _surest_cells(pooled, shifts, p_values.round(12))
     shift, label, p_value = np.zeros(len(picked)), np.full(len(picked), -1), np.ones(len(picked))
     shift[picked], label[picked] = shifts[best], pooled.value[best]
     p_value[picked] = np.minimum(p_values[best] * tests[picked], 1)
     return shift, label, p_value
+
+
+def _surest_cells(pooled: Counts, shifts: Floats, p_values: Floats) -> Ints:
+    """Of each item that has any, the cell with the least p-value; of equals, the first that rose most."""
+    cells = np.arange(len(pooled.item))
+    for rank in (p_values, -shifts):
+        item, least = pooled.item[cells], np.full(pooled.n_items, np.inf)
+        np.minimum.at(least, item, rank[cells])
+        cells = cells[rank[cells] == least[item]]
+    return cells[np.diff(pooled.item[cells], prepend=-1) > 0]
 
 
 def fisher_exact(yes: Floats, all_yes: Floats, size: Floats, other_size: Floats) -> Floats:

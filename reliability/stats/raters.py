@@ -1,6 +1,7 @@
 """Each rater against the other raters of the same items."""
 
 import numpy as np
+from scipy.sparse import coo_array
 
 from reliability.stats.alpha import chance_of_differing
 from reliability.stats.arrays import Floats, Ints, distinct_rows, divide, is_compact, pair_keys, spans, sum_by
@@ -8,7 +9,7 @@ from reliability.stats.counts import Counts
 from reliability.stats.estimate import Estimate
 from reliability.stats.jackknife import Disagreement, Rows
 from reliability.stats.metric import Metric
-from reliability.stats.ratings import Ratings, revisited_items
+from reliability.stats.ratings import Ratings
 
 FEW_VALUES = 30
 
@@ -46,8 +47,6 @@ def _rows_by_rater(ratings: Ratings, to_peers: Floats) -> tuple[Rows, Ints]:
 
 def label_use(ratings: Ratings, picks: Counts, members: Counts | None) -> tuple[Counts, Counts]:
     """By rater and label: how often the rater chose it, and how often peers would on the same items."""
-    from scipy.sparse import coo_array
-
     ratings = ratings.pairable()
     weight = divide(1, ratings.counts.sizes - 1)[ratings.item]
     own = ratings.by_rater
@@ -98,8 +97,6 @@ def against_peers(ratings: Ratings, rater: int | None = None) -> tuple[Ints, Int
 def self_consistency(runs: list[Ratings]) -> tuple[Floats, Floats]:
     """For each rater: the items they rated in several runs, and the share of those ratings that match."""
     n_raters = runs[0].n_raters
-    revisited = revisited_items(runs)
-    runs = [run.where(revisited[run.item]) for run in runs]
     keys = np.concatenate([pair_keys(run.item, run.rater, n_raters) for run in runs])
     distinct, position = np.unique(keys, return_inverse=True)
     repeats = Counts.tally(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reliability.stats.arrays import Ints, Mask, factorize, pair_keys
+from reliability.stats.arrays import Ints, Mask, factorize, pair_keys, recurring
 from reliability.stats.counts import Counts
 from reliability.stats.lazy import lazy
 
@@ -67,6 +67,9 @@ class Ratings:
             self.item[kept], self.rater[kept], self.value[kept], self.n_items, self.n_raters, self.n_values
         )
 
+    def of_items(self, marked: Mask) -> Ratings:
+        return self.where(marked[self.item])
+
     def pairable(self) -> Ratings:
         """The ratings of items that have two or more."""
         return self._without_lone or self
@@ -80,7 +83,6 @@ class Ratings:
 def revisited_items(runs: list[Ratings]) -> Mask:
     """Those that a rater rated in several runs. A plain sort is quick, and usually leaves few to look at."""
     keys = np.concatenate([pair_keys(run.item, run.rater, run.n_raters) for run in runs])
-    keys.sort()
     revisited = np.zeros(runs[0].n_items, dtype=bool)
-    revisited[keys[1:][keys[1:] == keys[:-1]] // runs[0].n_raters] = True
+    revisited[recurring(keys) // runs[0].n_raters] = True
     return revisited

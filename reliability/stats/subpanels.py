@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from reliability.stats.arrays import Floats, Ints, divide, scramble
 from reliability.stats.counts import Counts
@@ -25,8 +26,6 @@ def alphas_of_subpanels(
 
     Ordinal ranks are those of the whole table.
     """
-    from scipy.sparse import csr_array
-
     distance, parts = metric.distance(counts.totals), 1 + halved
     cells = np.arange(len(counts.item))
     left, right = counts.cell_pairs(counts)
@@ -87,8 +86,6 @@ def rater_places(
     ratings: Ratings, items: Ints, sample: Counts, draws: int, rng: np.random.Generator
 ) -> Places:
     """Every item gets the same k raters. `sample` has a row for each of `items`."""
-    from scipy.sparse import csr_array
-
     position = np.full(ratings.n_items, -1)
     position[items] = np.arange(len(items))
     # Raters are ordered by what they said, so that neither their names nor the row order matter.
@@ -111,8 +108,6 @@ def rater_places(
 
 def _growing_panels(cells_of_rater: Any, queues: Ints) -> Places:
     """Each draw (rows of `queues`) takes its raters in turn, so all sizes together cost one pass."""
-    from scipy.sparse import csr_array
-
     drawn, taken = np.zeros((cells_of_rater.shape[1], len(queues))), 0
 
     def drawn_at(k: int) -> Floats:

@@ -65,12 +65,17 @@ def replication(first: Counts, second: Counts, metric: Metric) -> Replication:
     return replications(first, second, metric)[0]
 
 
-def xrrs_of_different_raters(first: Ratings, second: Ratings, metric: Metric) -> list[Estimate | None]:
-    """By table, xRR without the pairs in which a rater meets their own rating; None if there are none."""
-    have_raters_in_common = ((first.workloads > 0) & (second.workloads > 0)).any()
-    if not have_raters_in_common or not (revisited := revisited_items([first, second])).any():
+def xrrs_of_different_raters(
+    first: Ratings, second: Ratings, metric: Metric, suspects: Mask
+) -> list[Estimate | None]:
+    """By table, xRR without the pairs in which a rater meets their own rating; None if there are none.
+
+    No item but the `suspects` has such a pair.
+    """
+    runs = [run.of_items(suspects) for run in (first, second)]
+    if not (revisited := revisited_items(runs)).any():
         return [None] * metric.tables
-    runs = [run.where(revisited[run.item]) for run in (first, second)]
+    runs = [run.of_items(revisited) for run in runs]
     earlier, later = (pair_keys(run.item, run.rater, run.n_raters) for run in runs)
     _, own, again = np.intersect1d(earlier, later, assume_unique=True, return_indices=True)
     item, pairs = runs[0].item[own], first.counts.sizes * second.counts.sizes

@@ -1,26 +1,27 @@
 """Arrow arrays as columns of text."""
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from reliability.reading.formats.arrow_codes import coded, coded_in_piles, indices_of
 from reliability.reading.formats.cells import cell_text
 from reliability.study.column import Column
 
-_ROWS_TO_HALVE = 3_000_000
+_ROWS_FOR_PILES = 300_000
+# Piles are a copy of the column, which long texts are not worth.
+_LONGEST_PILED = 64
 
 
 def column_of_texts(texts: Any) -> Column:
     """From chunks of strings without nulls, each of which may have a dictionary of its own."""
-    if not pa.types.is_dictionary(texts.type):
-        if len(texts) < _ROWS_TO_HALVE:
-            return Column(*_encode(texts))
-        with ThreadPoolExecutor(2) as threads:
-            halves = threads.map(_coded, (texts[: len(texts) // 2], texts[len(texts) // 2 :]))
-        return _joined(list(halves))
-    return _joined([(_indices(chunk), chunk.dictionary) for chunk in texts.chunks])
+    if pa.types.is_dictionary(texts.type):
+        return _joined([(indices_of(chunk), chunk.dictionary) for chunk in texts.chunks])
+    if len(texts) >= _ROWS_FOR_PILES and texts.nbytes <= _LONGEST_PILED * len(texts):
+        codes, dictionary = coded_in_piles(texts)
+        return Column(codes, dictionary.to_pylist())
+    return Column(*_encode(texts))
 
 
 def _joined(parts: list[tuple[Any, Any]]) -> Column:
@@ -45,15 +46,5 @@ def column_of_any(values: Any) -> Column:
 def _encode(values: Any) -> tuple[Any, list[Any]]:
     if not len(values):
         return np.zeros(0, dtype=np.int32), []
-    codes, dictionary = _coded(values)
+    codes, dictionary = coded(values)
     return codes, dictionary.to_pylist()
-
-
-def _coded(values: Any) -> tuple[Any, Any]:
-    chunks = [chunk for chunk in values.dictionary_encode(null_encoding="encode").chunks if len(chunk)]
-    return np.concatenate(list(map(_indices, chunks))), chunks[-1].dictionary
-
-
-def _indices(chunk: Any) -> Any:
-    """From the buffer, because Arrow's own conversion imports pandas, which takes a third of a second."""
-    return np.frombuffer(chunk.indices.buffers()[1], np.int32, len(chunk), 4 * chunk.indices.offset)

@@ -12,7 +12,7 @@ from reliability.reading.plans.repeats import columns_that_end_repeats
 from reliability.reading.plans.thresholds import FEW_VALUES
 from reliability.reading.ratings.draft import Draft
 from reliability.reading.ratings.times import in_order_of_time
-from reliability.stats.arrays import Ints, Mask, pair_keys
+from reliability.stats.arrays import Ints, Mask, pair_keys, recurring
 from reliability.study.column import Column
 from reliability.study.options import ReadOptions
 from reliability.study.spelling import set_labels, set_text
@@ -72,9 +72,7 @@ def _repeats(draft: Draft, *, by_batch: bool) -> tuple[Ints, Ints]:
     )
     if by_batch and "batch" in draft.records:
         keys = pair_keys(keys, draft["batch"].codes, len(draft["batch"].values))
-    ordered = keys[~rater.blank]
-    ordered.sort()
-    repeated = np.unique(ordered[1:][ordered[1:] == ordered[:-1]])
+    repeated = recurring(keys if rater.filled == len(rater) else keys[~rater.blank])
     rows = np.flatnonzero(np.isin(keys, repeated)) if len(repeated) else np.zeros(0, dtype=np.int64)
     rows = rows[np.argsort(keys[rows], kind="stable")]
     return rows, np.searchsorted(repeated, keys[rows])

@@ -7,6 +7,7 @@ all values is then one convolution. Its error is that of rounding.
 import math
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from reliability.stats.arrays import Floats, Ints, sum_by
 from reliability.stats.counts import Counts
@@ -19,8 +20,6 @@ class LogGrid:
     """`shares` is by value and node. Zero has no logarithm, so it has the last nodes to itself."""
 
     def __init__(self, numbers: Floats) -> None:
-        from scipy.sparse import csr_array
-
         positive = numbers > 0
         lowest = numbers[positive].min()
         logs = np.log1p(np.maximum(numbers - lowest, 0) / lowest)

@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from reliability.stats.arrays import Floats, Ints, Mask, factorize, pair_keys, spans
 from reliability.stats.counts import Counts
@@ -108,8 +109,6 @@ class Masi(SetDistance):
         C(j, t) counts the subsets of size t that both sets hold, which needs no pass over pairs of sets.
         A table has a row for each set, and a column for each subset and size of the set that holds it.
         """
-        from scipy.sparse import csr_array
-
         members, tables = self.members, []
         largest = int(members.widths[self._is_small].max(initial=0))
         weights = _binomial_weights(largest)

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
-import scipy
+from scipy.sparse import coo_array, csr_array
 from scipy.special import gammaln
 
 from reliability.stats.arrays import Floats, Ints, Mask, spans
@@ -123,7 +123,7 @@ def _explain(patterns: Counts, kinds: _Kinds) -> tuple[Floats, Floats]:
     share = kinds.truths.T[patterns.value][:, kinds.noise]
     top = np.maximum(np.maximum.reduceat(gain, patterns.starts), 0)
     as_truth = share * np.exp(gain - top[patterns.item])
-    by_item = scipy.sparse.csr_array((np.ones(len(cell)), (patterns.item, np.arange(len(cell)))))
+    by_item = csr_array((np.ones(len(cell)), (patterns.item, np.arange(len(cell)))))
     unseen = np.maximum(1 - by_item @ share, 0)
     over_truths = np.maximum(by_item @ as_truth + unseen * np.exp(-top), 1e-300)
     sizes, size = np.unique(patterns.sizes, return_inverse=True)
@@ -241,8 +241,6 @@ def _either(mask: Mask, chosen: Ints, other: Ints) -> Ints:
 
 def _panel_disagreements(ratings: Ints, weights: Floats, labels: int) -> tuple[Floats, Floats]:
     """A panel's majority seldom changes as it grows, so only the changes are added up."""
-    from scipy.sparse import coo_array
-
     items, by_item = ratings.shape[1], np.ascontiguousarray(weights.T)
     leaders = _leaders(ratings.reshape(LARGEST_PANEL, -1))
     size, panel = np.divmod(np.flatnonzero(leaders[1:] != leaders[:-1]), 2 * items)

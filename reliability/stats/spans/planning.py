@@ -1,6 +1,7 @@
 """How many raters spans need: the published rule, and the forecast."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from reliability.stats import reasons
 from reliability.stats.arrays import Floats, Mask, distinct_rows, divide, scramble, sum_by
@@ -16,8 +17,6 @@ from reliability.stats.spans.corpus import Corpus
 
 def power(agreement: Agreement, panel: Mask, *, threshold: float, draws: int, unit: Unit, seed: int) -> Power:
     """A draw takes k whole ratings of each document, and never mixes raters within one."""
-    from scipy.sparse import csr_array
-
     corpus, totals = agreement.corpus, agreement.totals
     sizes, raters = corpus.sizes(panel), np.unique(corpus.rater[panel])
     pool = int(sizes.max(initial=0))
