@@ -43,7 +43,7 @@ def overview(analysis: Analysis) -> Overview:
 
 @remembered()
 def mean_xrr(analysis: Analysis) -> Floats:
-    values = [[each.xrr.number for each in pair.categories] for pair in analysis.successive_pairs]
+    values = [[each.number for each in pair.category_xrrs] for pair in analysis.successive_pairs]
     return mean_of_defined(np.array(values).reshape(len(values), len(analysis.question.scale.categories)))
 
 

@@ -1,7 +1,7 @@
 """Everything about two runs."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -14,6 +14,7 @@ from reliability.stats import dawid_skene, reasons
 from reliability.stats.counts import Counts, shared_items
 from reliability.stats.difference import Difference, alpha_difference
 from reliability.stats.estimate import Estimate
+from reliability.stats.estimates import Estimates
 from reliability.stats.forecast.measured import MeasuredPoint, measured_curve
 from reliability.stats.ground_truth import GroundTruth, between_votes, ground_truth, ground_truths
 from reliability.stats.item_change import ItemChanges, item_changes
@@ -31,7 +32,7 @@ from reliability.study.run import Run
 
 MOST_RUNS_IN_ALL_PAIRS = 5
 T = TypeVar("T")
-LARGEST_STACK = 50_000
+LARGEST_STACK, MOST_LABELS_STACKED = 50_000, 50
 WELL_ABOVE = 1.1
 NOISY_RATIO = "A run’s alpha cannot be told from 0, so xRR relative to it is noise."
 
@@ -67,10 +68,10 @@ class PairResults(Results):
     def replication(self) -> Replication:
         return self._from_stack(_replications)
 
-    def _from_stack(self, compute: Callable[[RunResults, range], list[T]]) -> T:
+    def _from_stack(self, compute: Callable[[RunResults, range], list[T]], *, worth_it: bool = True) -> T:
         """Small runs are compared with all the later ones at once."""
         first, second = self.key
-        are_stacked = first < second and _are_stacked(self.question)
+        are_stacked = worth_it and first < second and _are_stacked(self.question)
         others = range(first + 1, len(self.question.runs)) if are_stacked else range(second, second + 1)
         return compute(self.first, others)[second - others.start]
 
@@ -141,19 +142,24 @@ class PairResults(Results):
     @property
     @remembered()
     def categories(self) -> list[LabelReplication]:
-        return label_replications(*self.tables) if self.question.scale.has_categories else []
+        return self._by_label(_label_replications)
 
     @property
-    def category_xrrs(self) -> list[Estimate]:
-        if len(self.question.runs) <= MOST_RUNS_IN_ALL_PAIRS:
-            # The advice has asked for these.
-            return [each.xrr for each in self.categories]
-        return self._from_stack(_label_xrrs) if self.question.scale.has_categories else []
+    def category_xrrs(self) -> Sequence[Estimate]:
+        """Far cheaper than all of `categories`."""
+        if self.kind.one_label and self.question.scale.has_categories:
+            return self._from_stack(_label_xrrs)
+        return [each.xrr for each in self.categories]
 
     @property
     @remembered()
     def category_stabilities(self) -> list[Stability]:
-        return label_stabilities(*self.tables) if self.question.scale.has_categories else []
+        return self._by_label(_label_stabilities)
+
+    def _by_label(self, compute: Callable[[RunResults, range], list[list[T]]]) -> list[T]:
+        """With many labels a stack saves little, and most callers want only a few of its pairs."""
+        labels = len(self.question.scale.categories)
+        return self._from_stack(compute, worth_it=labels <= MOST_LABELS_STACKED) if labels else []
 
     @property
     @remembered()
@@ -211,8 +217,18 @@ def _ground_truths(run: RunResults, others: range) -> list[GroundTruth]:
 
 
 @remembered()
-def _label_xrrs(run: RunResults, others: range) -> list[list[Estimate]]:
+def _label_xrrs(run: RunResults, others: range) -> list[Estimates]:
     return label_xrrs(*_stacks(run, others))
+
+
+@remembered()
+def _label_replications(run: RunResults, others: range) -> list[list[LabelReplication]]:
+    return label_replications(*_stacks(run, others))
+
+
+@remembered()
+def _label_stabilities(run: RunResults, others: range) -> list[list[Stability]]:
+    return label_stabilities(*_stacks(run, others))
 
 
 @remembered()

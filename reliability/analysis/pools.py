@@ -78,11 +78,12 @@ def _differing_labels(pair: PairResults) -> list[int]:
     if not pair.items or pair.question.kind.ordered or len(pair.question.scale.labels) < 3:
         return []
     first, second = (_clear_labels(run) for run in (pair.first, pair.second))
+    clear = sorted(first.keys() & second.keys())
+    xrrs = pair.category_xrrs if clear else []
     return [
         label
-        for label in sorted(first.keys() & second.keys())
-        if (pair.categories[label].xrr.high or 1) < min(first[label], second[label])
-        and _low_on(pair, {label})
+        for label in clear
+        if (xrrs[label].high or 1) < min(first[label], second[label]) and _low_on(pair, {label})
     ]
 
 

@@ -22,7 +22,7 @@ RATINGS_FOR_THREADS = 100_000
 RATINGS_TO_SPARE_MEMORY = 2_000_000
 # Fewer runs, counted over all questions, are done before workers have paid for their start.
 RUNS_FOR_WORKERS = 8
-_OF_EVERY_PAIR = ("replication", "stability", "ground_truth", "label_shift", "difference")
+_OF_EVERY_PAIR = ("replication", "stability", "ground_truth", "label_shift", "difference", "category_xrrs")
 
 
 def work_through(analysis: Analysis, others: Iterable[Analysis] = ()) -> Iterator[float]:
@@ -82,7 +82,7 @@ def _details(analysis: Analysis) -> list[Step]:
     is_worth_it = RATINGS_FOR_THREADS <= _largest_run(analysis) < RATINGS_TO_SPARE_MEMORY
     pairs = analysis.successive_pairs if is_worth_it and analysis.kind.whole_items else []
     return [
-        *(partial(getattr, pair, name) for pair in pairs for name in ("item_changes", "categories")),
+        *(partial(getattr, pair, "item_changes") for pair in pairs),
         *(partial(profiles, run) for run in analysis.runs),
         *(partial(getattr, pair, "xrr_of_different_raters") for pair in pairs),
     ]

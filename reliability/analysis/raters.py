@@ -8,9 +8,10 @@ from reliability.analysis.memo import remembered
 from reliability.analysis.results import Analysis
 from reliability.analysis.revisits import revisited
 from reliability.analysis.run_results import RunResults
-from reliability.stats import raters
+from reliability.stats import raters, reasons
 from reliability.stats.arrays import Floats, divide
 from reliability.stats.estimate import Estimate
+from reliability.stats.estimates import Estimates
 from reliability.stats.kinds.dispatch import by_kind
 from reliability.stats.rater_flags import Flag, rater_flags
 from reliability.stats.ratings import Ratings
@@ -20,7 +21,7 @@ from reliability.study.spelling import number
 FAR_BEHIND = 0.1
 OUT_OF_LINE = ("constant", "random")
 # For each rater: their agreement with the others, alpha without them, and their flag.
-Standing = tuple[list[Estimate], Floats, list[Flag]]
+Standing = tuple[Estimates, Floats, list[Flag]]
 
 
 class RaterProfile(NamedTuple):
@@ -75,7 +76,7 @@ def profiles(run: RunResults) -> list[RaterProfile]:
             RaterProfile,
             map(study.main.raters.__getitem__, who.tolist()),
             ratings.workloads[who].tolist(),
-            map(agreement.__getitem__, who.tolist()),
+            agreement.take(who),
             map(flags.__getitem__, who.tolist()),
             _known(without[who]),
             [labels[each] if each >= 0 else None for each in label[who].tolist()],
@@ -102,7 +103,8 @@ def _counted(values: Floats) -> list[int | None]:
 def standing(run: RunResults, pairable: Ratings) -> Standing:
     without = run.alpha_spread.without_rater
     if without is None:
-        agreement, without = [run.alpha] * pairable.n_raters, np.full(pairable.n_raters, np.nan)
+        agreement = Estimates.undefined(pairable.n_raters, reasons.NO_PAIRS)
+        without = agreement.values
     else:
         agreement = raters.rater_agreement(pairable, run.metric)
     return agreement, without, rater_flags(pairable, run.metric, agreement)
@@ -112,7 +114,9 @@ def standing(run: RunResults, pairable: Ratings) -> Standing:
 def _standing(run: RunResults) -> Standing:
     """Far cheaper than the profiles, which the overview of many questions does not need."""
     ratings = run.data.ratings
-    return ([], np.zeros(0), []) if ratings is None else standing(run, ratings.pairable())
+    if ratings is None:
+        return Estimates.undefined(0, reasons.NO_RATERS), np.zeros(0), []
+    return standing(run, ratings.pairable())
 
 
 def out_of_line(run: RunResults) -> list[str]:
@@ -122,7 +126,10 @@ def out_of_line(run: RunResults) -> list[str]:
 def judged(run: RunResults) -> list[tuple[str, Estimate, Flag]]:
     """The raters with enough ratings for their agreement to mean something."""
     agreement, _, flags = _standing(run)
-    return [each for each in zip(run.question.raters, agreement, flags, strict=False) if each[2] != "too few"]
+    who = [nth for nth, flag in enumerate(flags) if flag != "too few"]
+    return [
+        (run.question.raters[nth], own, flags[nth]) for nth, own in zip(who, agreement.take(who), strict=True)
+    ]
 
 
 def clearly_behind(run: RunResults) -> tuple[list[float], float]:

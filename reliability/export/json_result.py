@@ -30,6 +30,7 @@ from reliability.export.json_text import JsonWriter, as_ascii
 from reliability.presentation.advice import findings
 from reliability.presentation.judgement import headline, judgement
 from reliability.stats.estimate import Estimate
+from reliability.stats.estimates import Estimates
 from reliability.stats.spans.matching import F1s
 from reliability.version import __version__
 from reliability.workers import side_by_side
@@ -146,6 +147,15 @@ def _e(found: Estimate) -> Json:
     return {"value": found.value, "low": found.low, "high": found.high, "reason": found.reason}
 
 
+def _each_e(found: Sequence[Estimate]) -> list[Json]:
+    if not isinstance(found, Estimates):
+        return list(map(_e, found))
+    return [
+        {"value": value, "low": low, "high": high, "reason": reason}
+        for value, low, high, reason, _ in zip(*found.columns(), strict=True)
+    ]
+
+
 def _of(result: object, keys: str) -> Json:
     return {
         key: _e(value) if isinstance(value := getattr(result, key), Estimate) else value
@@ -238,9 +248,8 @@ def _pair(pair: PairResults) -> Json:
             for label, each, stable in zip(labels, pair.categories, pair.category_stabilities, strict=True)
         ]
     else:
-        categories = [
-            {"label": label, "xrr": _e(each)} for label, each in zip(labels, pair.category_xrrs, strict=True)
-        ]
+        xrrs = _each_e(pair.category_xrrs)
+        categories = [{"label": label, "xrr": each} for label, each in zip(labels, xrrs, strict=True)]
     return {
         "runs": list(pair.names),
         "items": pair.items,

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
-from reliability.stats import reasons
 from reliability.stats.arrays import Floats, Ints, Mask, divide, sum_by
 from reliability.stats.counts import Counts
 from reliability.stats.estimate import Estimate
+from reliability.stats.estimates import Estimates
 from reliability.stats.lazy import lazy
 
 # Differences of large sums leave crumbs; below this share of the whole they count as zero.
@@ -111,7 +110,7 @@ class Disagreement:
         left = self.expected_without > ROUNDING * self.rows.each(self.expected)
         return 1 - divide(self.observed_without, np.where(left, self.expected_without, 0))
 
-    def estimates(self, reason: str) -> list[Estimate]:
+    def estimates(self, reason: str) -> Estimates:
         """One estimate for each group; `reason` explains those that are undefined."""
         values, items = self.values, self.rows.sum()
         varied = self._carriers(self.expected, self.expected_without)
@@ -119,17 +118,7 @@ class Disagreement:
         low, high = self._bounds(varied)
         lopsided = varied < np.minimum(ENOUGH_WHEN_LOPSIDED, EVEN_SHARE * items)
         thin = (varied < ENOUGH_VARIED) | (disputed < ENOUGH_DISPUTED) | lopsided
-        undefined = Estimate.undefined(reason)
-        return [
-            undefined
-            if math.isnan(value)
-            else Estimate(value, reason=reasons.TOO_FEW_ITEMS, thin=True)
-            if n < 2
-            else Estimate(value, lowest, highest, None, rough)
-            for value, n, lowest, highest, rough in zip(
-                *(each.tolist() for each in (values, items, low, high, thin)), strict=True
-            )
-        ]
+        return Estimates(values, low, high, items >= 2, thin, reason)
 
     def estimate(self, reason: str) -> Estimate:
         return self.estimates(reason)[0]

@@ -4,7 +4,7 @@ Items that look the same from a label's point of view share a row, so the cost f
 ratings and not items times labels.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from reliability.stats.alpha import alpha_from_sums
 from reliability.stats.arrays import Floats, Mask, distinct_rows, divide, pair_keys, sum_by
 from reliability.stats.counts import Counts, shared_items
 from reliability.stats.estimate import Estimate
+from reliability.stats.estimates import Estimates
 from reliability.stats.ground_truth import votes_from_sums
 from reliability.stats.jackknife import Disagreement, Rows
 from reliability.stats.metric import Metric
@@ -27,6 +28,12 @@ class YesNo:
     rows: Rows
     yes: list[Floats]
     sizes: list[Floats]
+
+    def tables(self, metric: Metric) -> list[tuple[slice, bool]]:
+        """For each table of a stack: its labels among the groups, and whether it has any item."""
+        labels = self.rows.groups // metric.tables
+        slices = (slice(nth * labels, (nth + 1) * labels) for nth in range(metric.tables))
+        return [(own, bool(self.rows.sum()[own].any())) for own in slices]
 
 
 def yes_no_tasks(metric: Metric, *runs: Counts) -> YesNo:
@@ -50,7 +57,7 @@ def yes_no_tasks(metric: Metric, *runs: Counts) -> YesNo:
     )
 
 
-def label_alphas(counts: Counts, metric: Metric) -> list[Estimate]:
+def label_alphas(counts: Counts, metric: Metric) -> Estimates:
     """Alpha of "this label or not", for each label."""
     counts = counts.pairable()
     tasks = yes_no_tasks(metric, counts)
@@ -65,29 +72,26 @@ class LabelReplication:
     ground_truth: Estimate
 
 
-def label_replications(first: Counts, second: Counts, metric: Metric) -> list[LabelReplication]:
-    """xRR, normalized xRR and ground-truth alpha of "this label or not", for each label."""
+def label_replications(first: Counts, second: Counts, metric: Metric) -> list[list[LabelReplication]]:
+    """For each table of a stack: xRR, normalized xRR and ground-truth alpha of each "this label or not"."""
     tasks = yes_no_tasks(metric, *shared_items(first, second))
     rows, (a, b), (r, s) = tasks.rows, tasks.yes, tasks.sizes
-    if not len(rows.group):
-        return [LabelReplication(*[Estimate.undefined(reasons.NO_SHARED_ITEMS)] * 3)] * rows.groups
     across = _xrr_terms(tasks)
     within = [_pairable_terms(rows, yes, sizes) for yes, sizes in ((a, r), (b, s))]
     votes = _vote_terms(rows, yes_votes(a, r), yes_votes(b, s)).estimates(reasons.SAME_FINAL_LABEL)
-    return list(
+    found = list(
         map(LabelReplication, across.estimates(reasons.LABEL_CONSTANT), normalize(across, within), votes)
     )
+    unshared = LabelReplication(*[Estimate.undefined(reasons.NO_SHARED_ITEMS)] * 3)
+    return [found[own] if shared else [unshared] * len(found[own]) for own, shared in tasks.tables(metric)]
 
 
-def label_xrrs(first: Counts, second: Counts, metric: Metric) -> list[list[Estimate]]:
-    """Only the xRR of each label, for each table of a stack."""
-    across = _xrr_terms(yes_no_tasks(metric, *shared_items(first, second)))
-    found, labels = across.estimates(reasons.LABEL_CONSTANT), across.rows.groups // metric.tables
-    unshared = [Estimate.undefined(reasons.NO_SHARED_ITEMS)] * labels
-    return [
-        found[start : start + labels] if across.rows.sum()[start] else unshared
-        for start in range(0, len(found), labels)
-    ]
+def label_xrrs(first: Counts, second: Counts, metric: Metric) -> list[Estimates]:
+    """Only their xRR."""
+    tasks = yes_no_tasks(metric, *shared_items(first, second))
+    found = _xrr_terms(tasks).estimates(reasons.LABEL_CONSTANT)
+    unshared = replace(found, reason=reasons.NO_SHARED_ITEMS)
+    return [(found if shared else unshared).take(own) for own, shared in tasks.tables(metric)]
 
 
 def _xrr_terms(tasks: YesNo) -> Disagreement:

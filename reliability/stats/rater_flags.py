@@ -7,7 +7,7 @@ from scipy.special import bdtrc, chdtrc
 
 from reliability.stats.arrays import Floats, Ints, Mask
 from reliability.stats.counts import Counts
-from reliability.stats.estimate import Estimate
+from reliability.stats.estimates import Estimates
 from reliability.stats.metric import Metric
 from reliability.stats.raters import label_use
 from reliability.stats.ratings import Ratings
@@ -21,14 +21,13 @@ LOWEST_TYPICAL_AGREEMENT = 0.1
 LABELS_EXAMINED = 6
 
 
-def rater_flags(ratings: Ratings, metric: Metric, agreement: list[Estimate]) -> list[Flag]:
+def rater_flags(ratings: Ratings, metric: Metric, agreement: Estimates) -> list[Flag]:
     """A rater is out of line below half the typical agreement, with an interval that stays under it.
 
     Among those, answers that still follow the items, or each other, are a minority view and not noise.
     """
     ratings = ratings.pairable()
-    values = np.array([each.number for each in agreement])
-    highs = np.array([np.nan if each.high is None else each.high for each in agreement])
+    values, highs = agreement.values, np.where(agreement.bounded, agreement.highs, np.nan)
     judged = (ratings.workloads >= FEWEST_RATINGS) & ~np.isnan(values)
     flags: list[Flag] = ["in line" if enough else "too few" for enough in judged]
     if not judged.any():

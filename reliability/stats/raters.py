@@ -6,7 +6,7 @@ from scipy.sparse import coo_array
 from reliability.stats.alpha import chance_of_differing
 from reliability.stats.arrays import Floats, Ints, distinct_rows, divide, is_compact, pair_keys, spans, sum_by
 from reliability.stats.counts import Counts
-from reliability.stats.estimate import Estimate
+from reliability.stats.estimates import Estimates
 from reliability.stats.jackknife import Disagreement, Rows
 from reliability.stats.metric import Metric
 from reliability.stats.ratings import Ratings
@@ -14,7 +14,7 @@ from reliability.stats.ratings import Ratings
 FEW_VALUES = 30
 
 
-def rater_agreement(ratings: Ratings, metric: Metric) -> list[Estimate]:
+def rater_agreement(ratings: Ratings, metric: Metric) -> Estimates:
     """Each rater's part of alpha: 1 - distance to the same items' other ratings / distance to all ratings."""
     ratings = ratings.pairable()
     counts = ratings.counts

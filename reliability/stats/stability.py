@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from math import factorial
+from math import factorial, isnan
 from typing import Literal
 
 import numpy as np
 from scipy.special import chdtrc, stdtr
 
 from reliability.stats import reasons
-from reliability.stats.arrays import Floats, Ints, divide, factorize, midranks, sum_by
+from reliability.stats.arrays import Floats, Ints, divide, factorize, midranks, pair_keys, sum_by
 from reliability.stats.counts import Counts, once_a_table, shared_items
-from reliability.stats.jackknife import ROUNDING
+from reliability.stats.jackknife import ROUNDING, Rows
 from reliability.stats.metric import Metric
 from reliability.stats.per_label import yes_no_tasks
 from reliability.stats.votes import majority, means
@@ -52,7 +52,9 @@ def stability(first: Counts, second: Counts, metric: Metric, seed: int) -> Stabi
     if not first.n_items:
         return Stability("spearman" if ranked else "cramers_v", reason=reasons.NO_SHARED_ITEMS)
     if metric.kind.of_sets:
-        values = [each.value for each in label_stabilities(first, second, metric) if each.value is not None]
+        values = [
+            each.value for each in label_stabilities(first, second, metric)[0] if each.value is not None
+        ]
         if not values:
             return Stability("spearman", reason="No label varies between items in both runs.")
         return Stability("spearman", float(np.median(values)))
@@ -61,34 +63,43 @@ def stability(first: Counts, second: Counts, metric: Metric, seed: int) -> Stabi
     return _association(majority(first), majority(second), seed)
 
 
-def label_stabilities(first: Counts, second: Counts, metric: Metric) -> list[Stability]:
-    """For each label, Spearman's rho between the shares of raters who picked it."""
+def label_stabilities(first: Counts, second: Counts, metric: Metric) -> list[list[Stability]]:
+    """For each table of a stack and each label, Spearman's rho between the shares of raters who picked it."""
     tasks = yes_no_tasks(metric, *shared_items(first, second))
-    rows = tasks.rows
     x, y = (yes / sizes for yes, sizes in zip(tasks.yes, tasks.sizes, strict=True))
-    ends = np.cumsum(np.bincount(rows.group, minlength=rows.groups))
-    by_label = np.split(np.argsort(rows.group, kind="stable"), ends)[:-1]
-    return [spearman(x[own], y[own], rows.weight[own]) for own in by_label]
+    found = spearmans(x, y, tasks.rows)
+    return [found[own] for own, _ in tasks.tables(metric)]
 
 
 def spearman(x: Floats, y: Floats, weight: Floats) -> Stability:
     """Rho with a two-sided p from the t distribution. A weight repeats its pair."""
-    n = weight.sum()
+    return spearmans(x, y, Rows(np.zeros(len(x), dtype=np.intp), weight, 1))[0]
+
+
+def spearmans(x: Floats, y: Floats, rows: Rows) -> list[Stability]:
+    """One for each group."""
+    n, a, b = rows.sum(), _centred_ranks(x, rows), _centred_ranks(y, rows)
+    rho = np.clip(divide(rows.sum(a * b), np.sqrt(rows.sum(a * a) * rows.sum(b * b))), -1, 1)
+    t = np.sqrt(divide(rho**2 * np.maximum(n - 2, 0), 1 - rho**2, np.inf))
+    return list(map(_ranked, n.tolist(), rho.tolist(), (2 * stdtr(np.maximum(n - 2, 1), -t)).tolist()))
+
+
+def _ranked(n: float, rho: float, p_value: float) -> Stability:
     if n < 3:
         return Stability("spearman", reason="A rank correlation needs at least three shared items.")
-    a, b = _centred_ranks(x, weight), _centred_ranks(y, weight)
-    if not a.any() or not b.any():
+    if isnan(rho):
         return Stability("spearman", reason="One run gives every item the same mean, so there is no ranking.")
-    rho = np.clip((weight @ (a * b)) / np.sqrt((weight @ a**2) * (weight @ b**2)), -1, 1)
-    t = np.sqrt(divide(rho**2 * (n - 2), 1 - rho**2, np.inf))
     # With a handful of items, t claims more than a perfect match among n! orders can show.
     smallest = 2 / factorial(round(n)) if n <= FEW_RANKS else 0
-    return Stability("spearman", float(rho), max(float(2 * stdtr(n - 2, -t)), smallest), p_method="t")
+    return Stability("spearman", rho, max(p_value, smallest), p_method="t")
 
 
-def _centred_ranks(values: Floats, weight: Floats) -> Floats:
+def _centred_ranks(values: Floats, rows: Rows) -> Floats:
+    """Within each group."""
     distinct, position = np.unique(values, return_inverse=True)
-    return midranks(sum_by(position, weight, len(distinct)))[position] - weight.sum() / 2
+    ties, tie = factorize(pair_keys(rows.group, position, len(distinct)))
+    middle = np.cumsum(rows.sum()) - rows.sum() / 2
+    return midranks(sum_by(tie, rows.weight, len(ties)))[tie] - rows.each(middle)
 
 
 def contingency(first: Counts, second: Counts) -> Counts:

@@ -85,7 +85,7 @@ def categories_between_runs(analysis: Analysis, labels: Sequence[int], note: str
         "xRR by category",
         [shorten(names[label], 40) for label in labels],
         list(map(pair_name, pairs)),
-        [[pair.categories[label].xrr for label in labels] for pair in pairs],
+        [[pair.category_xrrs[label] for label in labels] for pair in pairs],
         analysis.settings.thresholds.alpha,
         f"Each label against all others, between the ratings of two runs. {note}".strip(),
         "xRR",

@@ -6,6 +6,7 @@ from reliability.stats.alt_test import FEWEST_ITEMS, AltTest, alt_test_of_losses
 from reliability.stats.arrays import Floats, Mask, divide, sum_by
 from reliability.stats.counts import Counts
 from reliability.stats.estimate import Estimate
+from reliability.stats.estimates import Estimates
 from reliability.stats.jackknife import ROUNDING, Disagreement, Rows
 from reliability.stats.rater_flags import CONSTANT_SHARE, FEWEST_RATINGS, LOWEST_TYPICAL_AGREEMENT, Flag
 from reliability.stats.spans.agreement import NOTHING_VARIES, Agreement
@@ -17,7 +18,7 @@ def _to_peers(agreement: Agreement, panel: Mask, peers: Mask) -> Floats:
     return sum_by(agreement.corpus.pairs[0][pairs], agreement.apart[pairs], len(panel))
 
 
-def rater_agreement(agreement: Agreement, panel: Mask) -> list[Estimate]:
+def rater_agreement(agreement: Agreement, panel: Mask) -> Estimates:
     """Each rater's part of alpha: 1 - distance to the same units' other ratings / distance to all."""
     corpus = agreement.corpus
     panel = corpus.pairable(panel)
@@ -59,7 +60,7 @@ def alpha_without_each_rater(agreement: Agreement, panel: Mask) -> Floats:
     return 1 - divide((whole.sum() - removed.sizes - 1) * np.maximum(observed, 0), expected)
 
 
-def rater_flags(agreement: Agreement, panel: Mask, found: list[Estimate]) -> list[Flag]:
+def rater_flags(agreement: Agreement, panel: Mask, found: Estimates) -> list[Flag]:
     """Out of line is below half the typical agreement, with an interval that stays under it."""
     corpus = agreement.corpus
     panel = corpus.pairable(panel)
