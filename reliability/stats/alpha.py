@@ -27,12 +27,12 @@ def alpha_value(counts: Counts, metric: Metric) -> float:
         return np.nan
     distance = metric.distance(totals)
     observed = (distance.within(counts) / (counts.sizes - 1)).sum()
-    return float(1 - (totals.sum() - 1) * observed / (totals @ distance.spread(totals)))
+    return float(1 - (totals.sum() - 1) * observed / (totals @ distance.spread_to(counts)))
 
 
 def alpha_terms(counts: Counts, distance: Distance) -> Disagreement:
     """Alpha's disagreements for a table whose items all have two ratings or more."""
-    spread = distance.spread(counts.totals)
+    spread = distance.spread_to(counts)
     return alpha_from_sums(
         Rows.by_table(counts, distance.tables),
         sizes=counts.sizes,

@@ -20,7 +20,7 @@ def alpha_without_each_rater(ratings: Ratings, metric: Metric) -> Floats:
     after = divide(within[counts.item] - 2 * reach, counts.sizes[counts.item] - 2, 0)
     lost = sum_by(ratings.rater, (observed[counts.item] - after)[ratings.cell], ratings.n_raters)
     removed = _removed_values(ratings)
-    spread = distance.spread(counts.totals)
+    spread = distance.spread_to(counts)
     everything = counts.totals @ spread
     expected = everything - 2 * removed.dot(spread) + distance.within(removed)
     n = counts.totals.sum() - removed.sizes

@@ -12,7 +12,7 @@ from reliability.stats.distances.base import Distance
 from reliability.stats.distances.stacked import Stacked, StackedRanks
 from reliability.stats.kinds import KINDS
 from reliability.stats.kinds.kind import Aggregate, Kind, Level
-from reliability.stats.lazy import lazy
+from reliability.stats.lazy import lazy_and_large
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +53,12 @@ class Metric:
     def stacked(self, tables: int) -> Metric:
         return self if tables == self.tables else replace(self, tables=tables)
 
+    def aggregated_by(self, aggregate: Aggregate) -> Metric:
+        other = replace(self, chosen_aggregate=aggregate)
+        # A distance may hold large tables.
+        vars(other)["_fixed_distance"] = self._fixed_distance
+        return other
+
     def among(self, values: Ints) -> Metric:
         """For these values alone, renumbered. They are in ascending order."""
         numbers = self.numbers[values] if self.has_means else self.numbers
@@ -71,6 +77,6 @@ class Metric:
         """Whether an item's ratings can be averaged: numeric tasks, and two labels as 0 and 1."""
         return len(self.numbers) > 0
 
-    @lazy
+    @lazy_and_large
     def _fixed_distance(self) -> Distance:
         return self.kind.distance(self.numbers, self.members)

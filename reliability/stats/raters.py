@@ -20,7 +20,7 @@ def rater_agreement(ratings: Ratings, metric: Metric) -> Estimates:
     counts = ratings.counts
     distance = metric.distance(counts.totals)
     to_peers = distance.reach(counts, counts) / (counts.sizes[counts.item] - 1)
-    to_all = divide(distance.spread(counts.totals), len(ratings.item) - 1)
+    to_all = divide(distance.spread_to(counts), len(ratings.item) - 1)
     rows, cell = _rows_by_rater(ratings, to_peers)
     observed, expected = to_peers[cell], to_all[counts.value[cell]]
     all_observed, all_expected = rows.sum(observed), rows.sum(expected)

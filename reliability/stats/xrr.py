@@ -104,7 +104,7 @@ def _terms(first: Counts, second: Counts, distance: Distance, between: Floats) -
         Rows.by_table(first, distance.tables),
         sizes=(first.sizes, second.sizes),
         between=between,
-        to_other=(first.dot(distance.spread(second.totals)), second.dot(distance.spread(first.totals))),
+        to_other=(first.dot(distance.spread_to(second)), second.dot(distance.spread_to(first))),
         differ=chance_of_differing(first.totals, second.totals, distance.tables),
     )
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -63,7 +63,7 @@ class Scale:
         if aggregate in (None, self.kind.aggregate):
             return self.metric
         if self.kind.ordered:
-            return replace(self.metric, chosen_aggregate=aggregate)
+            return self.metric.aggregated_by(aggregate)
         return None if self.places is None else Metric("ordinal", self.places)
 
     def shown(self, value: int) -> str:
@@ -79,14 +79,14 @@ def coded(kind: Kind, texts: Sequence[str], order: Sequence[str]) -> tuple[Scale
     are_numbers = not np.isnan(values).any()
     places = values if are_numbers and kind.measured else _places(texts, order)
     ascending = np.argsort(places, kind="stable")
-    labels = [texts[i] for i in ascending.tolist()]
+    labels, places = np.array(texts, dtype=object)[ascending].tolist(), places[ascending]
     if kind.ordered:
-        metric = Metric(kind.level, places[ascending])
+        metric = Metric(kind.level, places)
     else:
         metric = Metric(kind.level, np.arange(2.0)) if len(labels) == 2 else Metric(kind.level)
     code = np.empty(len(texts), dtype=np.int32)
     code[ascending] = np.arange(len(texts))
-    return Scale(labels, labels, metric, places[ascending] if order or are_numbers else None), code
+    return Scale(labels, labels, metric, places if order or are_numbers else None), code
 
 
 def _places(texts: Sequence[str], order: Sequence[str]) -> Floats:

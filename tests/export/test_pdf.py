@@ -139,17 +139,18 @@ def test_every_word_of_a_long_text_arrives():
 @pytest.mark.parametrize(
     ("labels", "font"),
     [
-        (["正面", "负面"], "NotoSansCJKsc"),
-        (["إيجابي", "سلبي"], "NotoSansArabic"),
-        (["सकारात्मक", "द्वेषपूर्ण"], "NotoSansDevanagari"),
+        (["正面", "负面"], "Noto Sans CJK SC"),
+        (["إيجابي", "سلبي"], "Noto Sans Arabic"),
+        (["सकारात्मक", "द्वेषपूर्ण"], "Noto Sans Devanagari"),
     ],
 )
 def test_other_scripts_get_their_own_font(labels, font):
-    if warning := fonts.missing_fonts(labels):
-        pytest.skip(warning)
+    if font not in fonts.installed(with_typsts_own=False).families():
+        pytest.skip(f"{font} is not installed.")
     data = with_labels(labels, runs=1).to_pdf(sections="categories")
     assert is_accessible(data)
-    assert font.encode() in data
+    assert not fonts.missing_fonts(labels)
+    assert font.replace(" ", "").lower().encode() in data.lower()
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,16 @@
 """What the statistics ask of a distance between two values."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from reliability.stats.arrays import Floats, Ints, spans
+from reliability.stats.arrays import Floats, Ints
 from reliability.stats.counts import Counts
 
 PAIRS_PER_BLOCK = 100_000
+# So many cells, each with so many partners, fit in the processor’s cache.
+_CELLS_AT_ONCE, _PARTNERS_AT_ONCE = 5000, 10
 
 
 class Distance(ABC):
@@ -25,29 +28,46 @@ class Distance(ABC):
         blocks = np.array_split(codes, len(codes) ** 2 // PAIRS_PER_BLOCK + 1)
         return np.concatenate([totals @ self.pairwise(codes[:, None], block) for block in blocks], axis=-1)
 
+    def spread_to(self, counts: Counts) -> Floats:
+        """`spread`, to the ratings of a table."""
+        return self._kept_with(counts, "spread", lambda: self.spread(counts.totals))
+
     def reach(self, first: Counts, second: Counts) -> Floats:
         """For each cell of `first`, its summed distance to the same item's ratings in `second`."""
         if first is not second:
             return self._reach(first, second)
-        # Alpha and every statistic of the raters start from this.
-        if self not in first.derived:
-            first.derived[self] = self._reach(first, first)
-        found: Floats = first.derived[self]
+        return self._kept_with(first, "reach", lambda: self._reach(first, first))
+
+    def _kept_with(self, counts: Counts, name: str, compute: Callable[[], Floats]) -> Floats:
+        """Alpha and every statistic of the raters start from the same sums."""
+        if (self, name) not in counts.derived:
+            counts.derived[self, name] = compute()
+        found: Floats = counts.derived[self, name]
         return found
 
     def _reach(self, first: Counts, second: Counts) -> Floats:
-        result = np.zeros(len(first.item))
-        crowded = first.widths * second.widths > self.pairs_worth_a_spread(first.n_values)
+        result, pairs = np.zeros(len(first.item)), first.widths * second.widths
+        crowded = pairs > self.pairs_worth_a_spread(first.n_values)
         if crowded.any():
             result[crowded[first.item]] = self.crowded_reach(first.select(crowded), second.select(crowded))
-        cells = np.flatnonzero((~crowded & (second.widths > 0))[first.item])
-        work = np.cumsum(second.widths[first.item[cells]]) // PAIRS_PER_BLOCK
-        for block in np.split(cells, np.flatnonzero(np.diff(work)) + 1) if len(cells) else ():
-            widths = second.widths[first.item[block]]
-            right = spans(second.starts[first.item[block]], widths)
-            distances = self.pairwise(np.repeat(first.value[block], widths), second.value[right])
-            result[block] = np.add.reduceat(distances * second.count[right], np.cumsum(widths) - widths)
+        widths = np.maximum(first.widths, second.widths)
+        for items in _alike_in_width(np.flatnonzero(~crowded & (pairs > 0)), widths):
+            cells, values, counts = _abreast(first, items)
+            others = (values, counts) if first is second else _abreast(second, items)[1:]
+            result[cells[counts > 0]] = self._reach_abreast(values, *others)[counts > 0]
         return result
+
+    def _reach_abreast(self, values: Ints, others: Ints, counts: Floats) -> Floats:
+        """Items are columns. Within one table, a distance that is found once serves both its ends."""
+        found = np.zeros_like(values, dtype=np.float64)
+        for start in range(0, len(values), _PARTNERS_AT_ONCE):
+            end = start + _PARTNERS_AT_ONCE
+            rest = slice(start if values is others else 0, None)
+            distances = self.pairwise(values[start:end, None], others[rest])
+            found[start:end] += np.einsum("abi,bi->ai", distances, counts[rest])
+            if values is others:
+                found[end:] += np.einsum("abi,ai->bi", distances[:, _PARTNERS_AT_ONCE:], counts[start:end])
+        return found
 
     def pairs_worth_a_spread(self, values: int) -> int:
         """An item with more pairs of values than this is crowded: one `spread` is cheaper than its pairs."""
@@ -65,3 +85,23 @@ class Distance(ABC):
     def within(self, counts: Counts) -> Floats:
         """For each item, the summed distance over the ordered pairs of its ratings."""
         return self.between(counts, counts)
+
+
+def _alike_in_width(items: Ints, widths: Ints) -> Iterator[Ints]:
+    items = items[np.argsort(-widths[items], kind="stable")]
+    while len(items):
+        taken = _CELLS_AT_ONCE // widths[items[0]] + 1
+        yield items[:taken]
+        items = items[taken:]
+
+
+def _abreast(table: Counts, items: Ints) -> tuple[Ints, Ints, Floats]:
+    """The items' cells, values and counts, a column for each. Short columns end in counts of zero."""
+    widths = table.widths[items]
+    places = np.arange(widths.max())[:, None]
+    cells = table.starts[items] + np.minimum(places, widths - 1)
+    # NumPy is quick along the longer side only if that side lies together in memory.
+    cells = np.asfortranarray(cells) if len(places) > len(items) else cells
+    counts = table.count[cells]
+    counts *= places < widths
+    return cells, table.value[cells], counts

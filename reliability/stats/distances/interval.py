@@ -20,6 +20,10 @@ class Interval(Distance):
         squares = (self.numbers - mean) ** 2
         return n * squares + (totals * squares).sum(axis=-1, keepdims=True)
 
+    def spread_to(self, counts: Counts) -> Floats:
+        """Too cheap to be worth the memory that keeps it."""
+        return self.spread(counts.totals)
+
     def reach(self, first: Counts, second: Counts) -> Floats:
         means = divide(second.dot(self.numbers), second.sizes, 0)
         squares = second.per_item(second.count * (self.numbers[second.value] - means[second.item]) ** 2)

@@ -1,17 +1,16 @@
 """The squared difference relative to the sum."""
 
-from threading import Lock
-
 import numpy as np
 
 from reliability.stats.arrays import Floats, Ints
 from reliability.stats.counts import Counts
 from reliability.stats.distances.base import Distance
 from reliability.stats.distances.log_grid import LogGrid
+from reliability.stats.lazy import lazy_and_large
 
 FEW_VALUES = 400
 _TINY = np.finfo(np.float64).smallest_subnormal
-_NODES_AT_ONCE = 100_000
+_NODES_AT_ONCE, _PAIRS_A_NODE = 100_000, 30
 
 
 class Ratio(Distance):
@@ -19,12 +18,13 @@ class Ratio(Distance):
 
     def __init__(self, numbers: Floats) -> None:
         self.numbers = numbers
-        self._made: LogGrid | None = None
-        self._making = Lock()
 
     def pairwise(self, first: Ints, second: Ints) -> Floats:
         a, b = self.numbers[first], self.numbers[second]
-        return ((a - b) / np.maximum(a + b, _TINY)) ** 2
+        found = a - b
+        # Two zeros are no distance apart.
+        found /= np.maximum(a, _TINY) + b
+        return np.square(found, out=found)
 
     def spread(self, totals: Floats) -> Floats:
         if len(self.numbers) <= FEW_VALUES:
@@ -33,7 +33,9 @@ class Ratio(Distance):
         return (grid.shares @ grid.spread(totals @ grid.shares).T).T
 
     def pairs_worth_a_spread(self, values: int) -> int:
-        return super().pairs_worth_a_spread(values) if values <= FEW_VALUES else 2 * self._grid.nodes
+        return (
+            super().pairs_worth_a_spread(values) if values <= FEW_VALUES else _PAIRS_A_NODE * self._grid.nodes
+        )
 
     def crowded_reach(self, first: Counts, second: Counts) -> Floats:
         if len(self.numbers) <= FEW_VALUES:
@@ -47,9 +49,6 @@ class Ratio(Distance):
             parts.append(grid.read(spreads, own.item, own.value))
         return np.concatenate(parts)
 
-    @property
+    @lazy_and_large
     def _grid(self) -> LogGrid:
-        """It is large, so the threads of two runs must not each make one."""
-        with self._making:
-            self._made = self._made or LogGrid(self.numbers)
-            return self._made
+        return LogGrid(self.numbers)

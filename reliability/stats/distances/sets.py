@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from reliability.stats.arrays import Floats, Ints, Mask, factorize, pair_keys, spans
 from reliability.stats.counts import Counts
 from reliability.stats.distances.base import PAIRS_PER_BLOCK, Distance
-from reliability.stats.lazy import lazy
+from reliability.stats.lazy import lazy, lazy_and_large
 
 FEW_SETS = 300
 # Beyond the larger size, the alternating sums of `_binomial_weights` would lose digits.
@@ -35,11 +35,17 @@ class SetDistance(Distance):
         np.bitwise_or.at(words, (members.value // 64, members.item), bit)
         return words
 
+    @lazy
+    def _sizes(self) -> Ints:
+        """In the narrowest type that holds a few times the largest, which is the quickest."""
+        return self.members.widths.astype(
+            np.min_scalar_type(-6 * int(self.members.widths.max(initial=0)) - 4)
+        )
+
     def overlap(self, first: Ints, second: Ints) -> Ints:
         """How many labels two sets share."""
-        shared = np.zeros(np.broadcast_shapes(first.shape, second.shape), dtype=np.int32)
-        for word in self._bits:
-            shared += np.bitwise_count(word[first] & word[second])
+        in_words = (np.bitwise_count(word[first] & word[second]).view(np.int8) for word in self._bits)
+        shared: Ints = sum(in_words, start=self._sizes.dtype.type(0))
         return shared
 
 
@@ -47,8 +53,8 @@ class Hamming(SetDistance):
     """The number of labels in only one of the sets. Its alpha pools the yes/no tasks of all labels."""
 
     def pairwise(self, first: Ints, second: Ints) -> Floats:
-        sizes = self.members.sizes
-        return sizes[first] + sizes[second] - 2 * self.overlap(first, second)
+        sizes = self._sizes
+        return (sizes[first] + sizes[second] - 2 * self.overlap(first, second)).astype(np.float64)
 
     def spread(self, totals: Floats) -> Floats:
         members = self.members
@@ -61,7 +67,8 @@ def masi_similarity(first: Any, second: Any, shared: Any) -> Floats:
     thirds = 1 + (shared == first).astype(np.int8) + (shared == second)
     union = first + second - shared
     # Two empty sets are alike.
-    return np.asarray((shared * thirds + 3 * (union == 0)) / (3 * np.maximum(union, 1)))
+    both_empty = union == 0
+    return np.asarray((shared + both_empty) * thirds / (3 * (union + both_empty)))
 
 
 class Masi(SetDistance):
@@ -89,10 +96,6 @@ class Masi(SetDistance):
         return (stack.sum(axis=1, keepdims=True) - similar).reshape(totals.shape)
 
     @lazy
-    def _sizes(self) -> Ints:
-        return self.members.widths.astype(np.int32)
-
-    @lazy
     def _is_small(self) -> Mask:
         """A set of n labels has 2^n subsets. Where comparing it with every set is less work, it is large."""
         sizes = self.members.widths
@@ -101,7 +104,7 @@ class Masi(SetDistance):
         is_cheaper = (each * _PAIRS_WORTH_A_SUBSET <= len(sizes)) & (subsets <= _SUBSETS_A_SET * len(sizes))
         return sizes <= max(int(is_cheaper.sum()) - 1, SURELY_SMALL)
 
-    @lazy
+    @lazy_and_large
     def _subset_tables(self) -> list[tuple[Any, Floats]]:
         """The similarity among small sets as a sum of products, one for each size of subset.
 
@@ -117,7 +120,9 @@ class Masi(SetDistance):
             starts = np.append(0, np.cumsum(np.bincount(owner, minlength=members.n_items)))
             column = pair_keys(subset, members.widths[owner] - t, sizes)
             shape = (members.n_items, (int(subset.max()) + 1) * sizes)
-            tables.append((csr_array((np.ones(len(owner)), column, starts), shape), weights[t, t:, t:]))
+            narrow = np.promote_types(np.min_scalar_type(-max(shape[1], len(owner)) - 1), np.int32)
+            holdings = csr_array((np.ones(len(owner)), column.astype(narrow), starts.astype(narrow)), shape)
+            tables.append((holdings, weights[t, t:, t:]))
         return tables
 
 
