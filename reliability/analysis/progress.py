@@ -7,7 +7,7 @@ from functools import partial
 
 from reliability.analysis.memo import learnt_by
 from reliability.analysis.pair_results import PairResults
-from reliability.analysis.raters import out_of_line, profiles
+from reliability.analysis.raters import out_of_line, profile_columns
 from reliability.analysis.results import Analysis
 from reliability.analysis.revisits import revisited
 from reliability.analysis.run_results import RunResults
@@ -83,7 +83,7 @@ def _details(analysis: Analysis) -> list[Step]:
     pairs = analysis.successive_pairs if is_worth_it and analysis.kind.whole_items else []
     return [
         *(partial(getattr, pair, "item_changes") for pair in pairs),
-        *(partial(profiles, run) for run in analysis.runs),
+        *(partial(profile_columns, run) for run in analysis.runs),
         *(partial(getattr, pair, "xrr_of_different_raters") for pair in pairs),
     ]
 

@@ -1,6 +1,7 @@
 """A profile of each rater of a run."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -51,9 +52,15 @@ class RaterProfile(NamedTuple):
 @remembered()
 def profiles(run: RunResults) -> list[RaterProfile]:
     """Empty when the file does not say who rated."""
+    return list(map(RaterProfile._make, zip(*profile_columns(run), strict=True)))
+
+
+@remembered()
+def profile_columns(run: RunResults) -> list[Sequence[Any]]:
+    """One for each field of `RaterProfile`."""
     ratings, metric, study = run.data.ratings, run.metric, run.study
     if ratings is None:
-        return []
+        return [[] for _ in RaterProfile._fields]
     pairable, unknown = ratings.pairable(), np.full(ratings.n_raters, np.nan)
     agreement, without, flags = _standing(run)
     label, overuse, offset = np.full(ratings.n_raters, -1), unknown, unknown
@@ -71,24 +78,21 @@ def profiles(run: RunResults) -> list[RaterProfile]:
     gold_items, gold_accuracy = _gold(run.data) if "gold_seen" in run.data.records else (unknown, unknown)
     repeated, consistent = _self_consistency(Analysis(study, run.settings))
     who, labels = np.flatnonzero(ratings.workloads), study.main.scale.labels
-    return list(
-        map(
-            RaterProfile,
-            map(study.main.raters.__getitem__, who.tolist()),
-            ratings.workloads[who].tolist(),
-            agreement.take(who),
-            map(flags.__getitem__, who.tolist()),
-            _known(without[who]),
-            [labels[each] if each >= 0 else None for each in label[who].tolist()],
-            _known(overuse[who]),
-            _known(offset[who]),
-            _known(seconds[who]),
-            _counted(gold_items[who]),
-            _known(gold_accuracy[who]),
-            _counted(repeated[who]),
-            _known(consistent[who]),
-        )
-    )
+    return [
+        list(map(study.main.raters.__getitem__, who.tolist())),
+        ratings.workloads[who].tolist(),
+        agreement.take(who),
+        list(map(flags.__getitem__, who.tolist())),
+        _known(without[who]),
+        [labels[each] if each >= 0 else None for each in label[who].tolist()],
+        _known(overuse[who]),
+        _known(offset[who]),
+        _known(seconds[who]),
+        _counted(gold_items[who]),
+        _known(gold_accuracy[who]),
+        _counted(repeated[who]),
+        _known(consistent[who]),
+    ]
 
 
 def _known(values: Floats) -> list[float | None]:
@@ -96,7 +100,7 @@ def _known(values: Floats) -> list[float | None]:
 
 
 def _counted(values: Floats) -> list[int | None]:
-    return [int(each) if each > 0 else None for each in values.tolist()]
+    return np.where(values > 0, np.nan_to_num(values).astype(int), np.array(None)).tolist()
 
 
 @by_kind

@@ -21,7 +21,7 @@ from reliability.analysis.pair_results import PairResults
 from reliability.analysis.planning import need, pilot_items
 from reliability.analysis.progress import suits_workers
 from reliability.analysis.queue import queue
-from reliability.analysis.raters import profiles
+from reliability.analysis.raters import RaterProfile, profile_columns
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
 from reliability.analysis.slices import chosen_slices
@@ -213,7 +213,9 @@ def _run_in_brief(run: RunResults) -> Json:
         "ratings": run.data.n_ratings,
         "alpha": _e(run.alpha),
         "variability": _of(run.variability, "measure mean sd relative reason"),
-        "categories": [_of(each, "label share alpha") for each in run.categories],
+        "categories": [
+            {"label": each.label, "share": each.share, "alpha": _e(each.alpha)} for each in run.categories
+        ],
         "coefficients": {name: _e(each) for name, each in run.coefficients.items()},
     } | additions.to_a_run(run)
 
@@ -232,8 +234,20 @@ def _run(run: RunResults) -> Json:
         "forecast": [{"raters": k, "alpha": _e(each)} for k, each in enumerate(run.forecast.alphas, start=1)],
         "need": _of(need(run), "raters fewest most ceiling items cost items_to_settle")
         | {"reason": run.forecast.doubt, "pilot_items": pilot_items(run)},
-        "rater_profiles": [each._asdict() | {"agreement": _e(each.agreement)} for each in profiles(run)],
+        "rater_profiles": _profiles(run),
     }
+
+
+def _profiles(run: RunResults) -> list[Json]:
+    columns = dict(zip(RaterProfile._fields, profile_columns(run), strict=True))
+    columns["agreement"] = _each_e(columns["agreement"])
+    # Filling copies of one dictionary is quicker than making each.
+    found: list[Json] = list(map(dict.copy, [dict.fromkeys(columns)] * len(columns["rater"])))
+    for key, column in columns.items():
+        if column.count(None) < len(column):
+            for profile, value in zip(found, column, strict=True):
+                profile[key] = value
+    return found
 
 
 def _pairs(analysis: Analysis) -> list[Json]:

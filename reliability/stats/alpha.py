@@ -16,7 +16,7 @@ def alpha(counts: Counts, metric: Metric) -> Estimate:
     counts = counts.pairable()
     if not counts.n_items:
         return Estimate.undefined(reasons.NO_PAIRS)
-    return alpha_terms(counts, metric.distance(counts.totals)).estimate(reasons.NO_VARIATION)
+    return alpha_terms(counts, metric.distance_in(counts)).estimate(reasons.NO_VARIATION)
 
 
 def alpha_value(counts: Counts, metric: Metric) -> float:
@@ -25,7 +25,7 @@ def alpha_value(counts: Counts, metric: Metric) -> float:
     totals = counts.totals
     if np.count_nonzero(totals) < 2:
         return np.nan
-    distance = metric.distance(totals)
+    distance = metric.distance_in(counts)
     observed = (distance.within(counts) / (counts.sizes - 1)).sum()
     return float(1 - (totals.sum() - 1) * observed / (totals @ distance.spread_to(counts)))
 

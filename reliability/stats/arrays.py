@@ -17,9 +17,11 @@ def sum_by(group: Ints, values: ArrayLike | None, groups: int) -> Floats:
 
 def divide(top: ArrayLike, bottom: ArrayLike, otherwise: float = np.nan) -> Floats:
     """Divide, with `otherwise` wherever the divisor is not positive."""
-    result = np.empty(np.broadcast(top, bottom).shape)
+    result, positive = np.empty(np.broadcast(top, bottom).shape), np.greater(bottom, 0)
+    if np.count_nonzero(positive) == positive.size:
+        return np.divide(top, bottom, out=result)
     result.fill(otherwise)
-    return np.divide(top, bottom, out=result, where=np.greater(bottom, 0))
+    return np.divide(top, bottom, out=result, where=positive)
 
 
 def is_compact(bound: int, entries: int) -> bool:

@@ -36,7 +36,7 @@ def batch_alpha(counts: Counts, ratings: Ratings | None, metric: Metric) -> Batc
     counts = counts.pairable()
     if not counts.n_items:
         return BatchAlpha(Estimate.undefined(reasons.NO_PAIRS))
-    terms = alpha_terms(counts, metric.distance(counts.totals))
+    terms = alpha_terms(counts, metric.distance_in(counts))
     raters, over_raters = 0, np.nan
     if ratings is not None:
         without = alpha_without_each_rater(ratings, metric)[ratings.pairable().workloads > 0]

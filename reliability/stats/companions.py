@@ -41,7 +41,7 @@ def gwet_ac(counts: Counts, metric: Metric) -> Estimate:
     labels = counts.n_values
     if labels < 2:
         return Estimate.undefined(reasons.NO_VARIATION)
-    distance = metric.distance(counts.pairable().totals)
+    distance = metric.distance_in(counts.pairable())
     largest = float(distance.pairwise(np.array([0]), np.array([labels - 1]))[0])
     if not largest:
         return Estimate.undefined(reasons.NO_PAIRS)

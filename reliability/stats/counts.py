@@ -128,13 +128,19 @@ class Counts:
         return Counts(self.item[kept], self.value[kept], count[kept], self.n_items, self.n_values)
 
     def plus(self, other: Counts) -> Counts:
-        return Counts.tally(
-            np.concatenate([self.item, other.item]),
-            np.concatenate([self.value, other.value]),
-            self.n_items,
-            self.n_values,
-            np.concatenate([self.count, other.count]),
-        )
+        return self.aligned_with(other)[0]
+
+    def aligned_with(self, other: Counts) -> tuple[Counts, Floats, Floats]:
+        """The sum of two tables, and what each of them has in its cells."""
+        keys = np.concatenate([pair_keys(each.item, each.value, self.n_values) for each in (self, other)])
+        # The stable sort merges two sorted halves in one pass.
+        order = np.argsort(keys, kind="stable")
+        is_new, cell = np.diff(keys[order], prepend=-1) > 0, np.empty(len(keys), dtype=np.intp)
+        cell[order] = np.cumsum(is_new) - 1
+        item, value = np.divmod(keys[order[is_new]], max(self.n_values, 1))
+        own, others = np.zeros((2, len(item)))
+        own[cell[: len(self.item)]], others[cell[len(self.item) :]] = self.count, other.count
+        return Counts(item, value, own + others, self.n_items, self.n_values), own, others
 
     def locate(self, item: Ints, value: Ints) -> Ints:
         """The cell of each (item, value) pair, or -1 where there is none."""

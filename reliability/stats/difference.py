@@ -51,7 +51,7 @@ def alpha_spread(counts: Counts, ratings: Ratings | None, metric: Metric) -> Alp
     if not pairable.any():
         return AlphaSpread(Estimate.undefined(reasons.NO_PAIRS), np.zeros(0), pairable)
     used = counts.pairable()
-    terms = alpha_terms(used, metric.distance(used.totals))
+    terms = alpha_terms(used, metric.distance_in(used))
     without_item = np.full(counts.n_items, terms.values[0])
     without_item[pairable] = terms.values_without
     variance, degrees, without_rater = np.nan, np.nan, None

@@ -13,7 +13,7 @@ def alpha_without_each_rater(ratings: Ratings, metric: Metric) -> Floats:
     """NaN where nothing would be left to compare. Ordinal ranks stay those of the whole run."""
     ratings = ratings.pairable()
     counts = ratings.counts
-    distance = metric.distance(counts.totals)
+    distance = metric.distance_in(counts)
     reach = distance.reach(counts, counts)
     within = counts.per_item(counts.count * reach)
     observed = divide(within, counts.sizes - 1, 0)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -49,6 +50,12 @@ class Metric:
         if self.tables > 1:
             return Stacked(self._fixed_distance, self.tables, len(totals) // self.tables)
         return self.kind.distance(midranks(totals), None) if self.kind.ranked else self._fixed_distance
+
+    def distance_in(self, counts: Counts) -> Distance:
+        """Among a table's ratings. It is the same one each time, so its sums are taken once."""
+        by_metric = counts.derived.setdefault("distance", WeakKeyDictionary())
+        found: Distance = by_metric.get(self) or by_metric.setdefault(self, self.distance(counts.totals))
+        return found
 
     def stacked(self, tables: int) -> Metric:
         return self if tables == self.tables else replace(self, tables=tables)

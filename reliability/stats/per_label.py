@@ -39,12 +39,11 @@ class YesNo:
 def yes_no_tasks(metric: Metric, *runs: Counts) -> YesNo:
     """One or two runs over the same items, as rows grouped by label."""
     picks = [metric.picks(run) for run in runs]
-    chosen = picks[0] if len(runs) == 1 else picks[0].plus(picks[1])
+    chosen, *yes = (picks[0], picks[0].count) if len(runs) == 1 else picks[0].aligned_with(picks[1])
     labels, table = chosen.n_values // metric.tables, Rows.by_table(runs[0], metric.tables).group
     typical, size_class = distinct_rows(table, *(run.sizes for run in runs))
     classes = len(typical)
     slot = pair_keys(chosen.value % max(labels, 1), size_class[chosen.item], classes)
-    yes = [chosen.count if each is chosen else each.at(chosen.item, chosen.value) for each in picks]
     example, number = distinct_rows(slot, *yes)
     unchosen = np.tile(sum_by(size_class, None, classes), labels) - sum_by(slot, None, labels * classes)
     empty = np.flatnonzero(unchosen)

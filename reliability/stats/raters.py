@@ -18,7 +18,7 @@ def rater_agreement(ratings: Ratings, metric: Metric) -> Estimates:
     """Each rater's part of alpha: 1 - distance to the same items' other ratings / distance to all ratings."""
     ratings = ratings.pairable()
     counts = ratings.counts
-    distance = metric.distance(counts.totals)
+    distance = metric.distance_in(counts)
     to_peers = distance.reach(counts, counts) / (counts.sizes[counts.item] - 1)
     to_all = divide(distance.spread_to(counts), len(ratings.item) - 1)
     rows, cell = _rows_by_rater(ratings, to_peers)

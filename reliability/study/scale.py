@@ -77,7 +77,7 @@ def coded(kind: Kind, texts: Sequence[str], order: Sequence[str]) -> tuple[Scale
         return _of_sets(texts, order)
     values = numbers(texts)
     are_numbers = not np.isnan(values).any()
-    places = values if are_numbers and kind.measured else _places(texts, order)
+    places = values if are_numbers and (kind.measured or not order) else _places(texts, order)
     ascending = np.argsort(places, kind="stable")
     labels, places = np.array(texts, dtype=object)[ascending].tolist(), places[ascending]
     if kind.ordered:

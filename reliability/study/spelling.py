@@ -35,7 +35,7 @@ def numbers(texts: Sequence[str]) -> Floats:
         rest = "".join(block).encode(errors="replace").translate(None, b"0123456789.+-")
         with suppress(ValueError):
             if not rest and max(map(len, block)) <= _MOST_DIGITS:
-                own[:] = list(map(float, block))
+                own[:] = np.fromiter(map(float, block), np.float64, len(block))
                 continue
         own[:] = list(map(number, block))
     return result

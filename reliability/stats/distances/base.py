@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -40,9 +41,10 @@ class Distance(ABC):
 
     def _kept_with(self, counts: Counts, name: str, compute: Callable[[], Floats]) -> Floats:
         """Alpha and every statistic of the raters start from the same sums."""
-        if (self, name) not in counts.derived:
-            counts.derived[self, name] = compute()
-        found: Floats = counts.derived[self, name]
+        kept = counts.derived.setdefault(name, WeakKeyDictionary())
+        if self not in kept:
+            kept[self] = compute()
+        found: Floats = kept[self]
         return found
 
     def _reach(self, first: Counts, second: Counts) -> Floats:

@@ -20,12 +20,11 @@ class Interval(Distance):
         squares = (self.numbers - mean) ** 2
         return n * squares + (totals * squares).sum(axis=-1, keepdims=True)
 
-    def spread_to(self, counts: Counts) -> Floats:
-        """Too cheap to be worth the memory that keeps it."""
-        return self.spread(counts.totals)
-
-    def reach(self, first: Counts, second: Counts) -> Floats:
-        means = divide(second.dot(self.numbers), second.sizes, 0)
-        squares = second.per_item(second.count * (self.numbers[second.value] - means[second.item]) ** 2)
-        offsets = self.numbers[first.value] - means[first.item]
-        return second.sizes[first.item] * offsets**2 + squares[first.item]
+    def _reach(self, first: Counts, second: Counts) -> Floats:
+        numbers = self.numbers[second.value]
+        means = divide(second.per_item(second.count * numbers), second.sizes, 0)
+        squares = (numbers - means[second.item]) ** 2
+        sums = second.per_item(second.count * squares)
+        if first is not second:
+            squares = (self.numbers[first.value] - means[first.item]) ** 2
+        return second.sizes[first.item] * squares + sums[first.item]
