@@ -54,8 +54,8 @@ def _from_workers(tasks: Sequence[Callable[[], T]]) -> Iterator[T]:
 
 def _start(tasks: Sequence[Callable[[], Any]], parent: int) -> None:
     """A worker leaves Ctrl-C to its parent, and ends with it."""
-    global _tasks, _workers
-    _tasks, _workers = tasks, 1
+    global _tasks
+    _tasks = tasks
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
     if os.getppid() != parent:

@@ -1,9 +1,11 @@
 """Computing what the scorecard shows, step by step and on several cores."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
+from operator import call
+from typing import TypeVar
 
 from reliability.analysis.memo import learnt_by
 from reliability.analysis.pair_results import PairResults
@@ -14,6 +16,7 @@ from reliability.analysis.run_results import RunResults
 from reliability.stats.kinds.dispatch import by_kind
 from reliability.workers import has_workers, side_by_side
 
+T = TypeVar("T")
 Step = Callable[[], object]
 # Each thread holds its own large arrays, and more of them would mostly wait for the interpreter.
 MOST_THREADS = 2
@@ -45,6 +48,11 @@ def suits_workers(analysis: Analysis) -> bool:
         and sum(len(each.runs) for each in analysis.each) >= RUNS_FOR_WORKERS
         and max(map(_largest_run, analysis.each)) < RATINGS_FOR_THREADS
     )
+
+
+def results_of(tasks: Sequence[Callable[[], T]], analysis: Analysis) -> Iterator[T]:
+    """In order, and from workers where the study suits them."""
+    return side_by_side(tasks) if suits_workers(analysis) else map(call, tasks)
 
 
 def _largest_run(analysis: Analysis) -> int:

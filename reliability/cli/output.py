@@ -5,6 +5,8 @@ import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import click
@@ -16,10 +18,13 @@ from reliability.presentation.command_line import flags_for
 from reliability.study.fields import flag
 from reliability.study.limits import USE_COUNTS
 from reliability.version import PRODUCT
+from reliability.workers import side_by_side
 
 # The last is what a shell reports of a program whose pipe was closed.
 GATE_FAILED, UNUSABLE, FAULT, NOBODY_READS = 1, 2, 70, 141
 STANDARD_OUTPUT = "-"
+# An output, with the warnings that making it gave.
+Made = tuple[Content, list[str]]
 _OWN_HEADINGS = {"queue": b"more_ratings", "final_labels": b"label,source,confidence"}
 
 
@@ -87,24 +92,42 @@ def _may_hold_ratings(target: Path, kind: str, suffixes: set[str]) -> bool:
     return not (is_ours or (kind == "save" and suffix == ".reliability"))
 
 
-def deliver(makers: Mapping[str, Callable[[], Content]], paths: Mapping[str, str]) -> list[str]:
+def deliver(
+    makers: Mapping[str, Callable[[], Content]], paths: Mapping[str, str], *, in_workers: bool = False
+) -> list[str]:
     """Write each output, whatever becomes of the others. Returns the flags of those that failed."""
-    failed = []
+    failed, ready = [], _made_side_by_side(makers) if in_workers and len(paths) > 1 else {}
     for kind, path in paths.items():
         try:
-            _deliver(makers[kind], path)
+            _deliver(ready.pop(kind, None) or _made(makers[kind]), path)
         except (InputError, MemoryError) as error:
             refuse(error, f"{flag(kind)}: ")
             failed.append(flag(kind))
     return failed
 
 
-def _deliver(make: Callable[[], Content], path: str) -> None:
+def _made_side_by_side(makers: Mapping[str, Callable[[], Content]]) -> dict[str, Made | None]:
+    """None for an output that fails. The workbook takes longest, so it starts first."""
+
+    def attempt(kind: str) -> Made | None:
+        with suppress(Exception):
+            return _made(makers[kind])
+        return None
+
+    kinds = sorted(makers, key="xlsx".__ne__)
+    return dict(zip(kinds, side_by_side([partial(attempt, kind) for kind in kinds]), strict=True))
+
+
+def _made(make: Callable[[], Content]) -> Made:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
-        content = make()
-    for warning in caught:
-        say(f"Warning: {warning.message}")
+        return make(), [str(each.message) for each in caught]
+
+
+def _deliver(made: Made, path: str) -> None:
+    content, cautions = made
+    for caution in cautions:
+        say(f"Warning: {caution}")
     if path == STANDARD_OUTPUT:
         for piece in in_pieces(content):
             click.echo(piece, nl=False)

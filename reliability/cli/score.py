@@ -10,7 +10,7 @@ import click
 import reliability
 from reliability.analysis.gates import gates
 from reliability.analysis.notices import all_notices
-from reliability.analysis.progress import work_through
+from reliability.analysis.progress import suits_workers, work_through
 from reliability.analysis.queue import queue
 from reliability.analysis.results import Analysis
 from reliability.api import analysis_of
@@ -112,9 +112,8 @@ def score(paths: tuple[str, ...], **values: Any) -> None:
         print_scorecard(analysis, Console())
     if "queue" in outputs or "budget" in settings:
         say(queue_answer(analysis, found) if (found := queue(analysis)) else why_no_queue(analysis))
-    unwritten = deliver(
-        {kind: _maker(analysis, kind, path, report) for kind, path in outputs.items()}, outputs
-    )
+    makers = {kind: _maker(analysis, kind, path, report) for kind, path in outputs.items()}
+    unwritten = deliver(makers, outputs, in_workers=suits_workers(analysis))
     for gate in gates(analysis):
         say(gate.describe())
     finish(unwritten, passed=Scorecard(analysis).passed)

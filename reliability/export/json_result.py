@@ -5,7 +5,6 @@ from dataclasses import asdict
 from functools import partial
 from importlib.resources import files
 from itertools import chain, islice
-from operator import call
 from typing import Any, TypeVar
 
 from reliability.analysis import verdicts
@@ -19,7 +18,7 @@ from reliability.analysis.judges import Judge, judges
 from reliability.analysis.notices import all_notices
 from reliability.analysis.pair_results import PairResults
 from reliability.analysis.planning import need, pilot_items
-from reliability.analysis.progress import suits_workers
+from reliability.analysis.progress import results_of
 from reliability.analysis.queue import queue
 from reliability.analysis.raters import RaterProfile, profile_columns
 from reliability.analysis.results import Analysis
@@ -33,7 +32,6 @@ from reliability.stats.estimate import Estimate
 from reliability.stats.estimates import Estimates
 from reliability.stats.spans.matching import F1s
 from reliability.version import __version__
-from reliability.workers import side_by_side
 
 FORMAT = 1
 Json = dict[str, Any]
@@ -57,7 +55,7 @@ def to_pieces(analysis: Analysis) -> list[bytes]:
         *(partial(_texts, _run, [run]) for run in analysis.runs),
         *(partial(_texts, _question, [each]) for each in others),
     ]
-    texts = chain.from_iterable(side_by_side(batches) if suits_workers(analysis) else map(call, batches))
+    texts = chain.from_iterable(results_of(batches, analysis))
     writer = JsonWriter()
     places = map(writer.place_for, texts)
     pairs, runs, rest = (list(islice(places, len(each))) for each in (analysis.pairs, analysis.runs, others))

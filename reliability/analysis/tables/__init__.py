@@ -1,9 +1,11 @@
 """Results as data frames. `TABLES` is what `Scorecard.table` offers and a workbook holds."""
 
 from collections.abc import Callable
+from functools import partial
 
 import pandas as pd
 
+from reliability.analysis.progress import results_of
 from reliability.analysis.results import Analysis
 from reliability.analysis.tables import (
     categories,
@@ -100,17 +102,19 @@ def applies(name: str, analysis: Analysis) -> bool:
 
 def all_tables(analysis: Analysis) -> dict[str, pd.DataFrame]:
     """Those with any rows. With several questions, each table covers them all."""
+    builds = OF_A_QUESTION | OF_SPANS
     if analysis.study.has_several:
-        tables = {name: build(analysis) for name, build in OF_THE_STUDY.items()} | {
-            name: questions.stacked(
-                {each.question.name: build(each) for each in analysis.each if applies(name, each)}
-            )
-            for name, build in (OF_A_QUESTION | OF_SPANS).items()
-        }
+        builds = OF_THE_STUDY | {name: partial(_of_every_question, name) for name in builds}
     else:
-        tables = {
-            name: build(analysis)
-            for name, build in (OF_A_QUESTION | OF_SPANS).items()
-            if applies(name, analysis)
-        }
-    return {name: table for name, table in tables.items() if len(table)}
+        builds = {name: build for name, build in builds.items() if applies(name, analysis)}
+    tables = zip(
+        builds, results_of([partial(build, analysis) for build in builds.values()], analysis), strict=True
+    )
+    return {name: table for name, table in tables if len(table)}
+
+
+def _of_every_question(name: str, analysis: Analysis) -> pd.DataFrame:
+    build = (OF_A_QUESTION | OF_SPANS)[name]
+    return questions.stacked(
+        {each.question.name: build(each) for each in analysis.each if applies(name, each)}
+    )

@@ -45,8 +45,7 @@ class SetDistance(Distance):
     def overlap(self, first: Ints, second: Ints) -> Ints:
         """How many labels two sets share."""
         in_words = (np.bitwise_count(word[first] & word[second]).view(np.int8) for word in self._bits)
-        shared: Ints = sum(in_words, start=self._sizes.dtype.type(0))
-        return shared
+        return np.asarray(sum(in_words, start=self._sizes.dtype.type(0)))
 
 
 class Hamming(SetDistance):
