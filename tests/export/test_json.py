@@ -4,6 +4,7 @@ import jsonschema
 import pytest
 
 import reliability
+from reliability.export.json_text import MOST_INDENTED, JsonWriter, as_ascii
 from tests.files import DEMOS, demo, read
 
 
@@ -44,3 +45,12 @@ def test_results_are_strict_json_that_fits_the_schema(cli):
         assert [(list(each.path), each.message[:200]) for each in validator.iter_errors(result)] == []
         assert result == card.to_dict()
     assert not validator.is_valid(result | {"runs": [{"name": "a"}]})
+
+
+@pytest.mark.parametrize("repeats", [1, MOST_INDENTED])
+def test_a_document_written_in_parts_is_the_whole(repeats):
+    part, writer = {"\x001\x00": "é\x1b😀" + "x" * repeats}, JsonWriter()
+    place = writer.place_for(as_ascii(part))
+    written = b"".join(writer.pieces({"\x000\x00": [place, None, place]}))
+    assert written.isascii()
+    assert json.loads(written) == {"\x000\x00": [part, None, part]}

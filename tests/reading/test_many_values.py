@@ -1,11 +1,13 @@
 """The routes for very many different cells give what the plain ones give."""
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from reliability import InputError
+from reliability.reading.formats.arrow_codes import coded_in_piles
 from reliability.reading.ratings import labels, measurements
 from reliability.study import limits
 from reliability.study.column import Column
@@ -61,3 +63,11 @@ def test_many_measurements_read_as_few_do(cells, options, monkeypatch):
     monkeypatch.setattr(labels, "spelled_numbers", spy)
     assert outcome() == expected
     assert found[0] is not None
+
+
+@given(st.lists(st.lists(st.text("ab0é\0 ", max_size=4), max_size=30), max_size=4), st.integers(0, 2))
+def test_ids_coded_in_piles_keep_their_order(chunks, cut):
+    texts = pa.chunked_array([pa.array(chunk, pa.string())[cut:] for chunk in [*chunks, ["a", "b", ""]]])
+    codes, dictionary = coded_in_piles(texts)
+    assert dictionary.to_pylist() == list(dict.fromkeys(texts.to_pylist()))
+    assert dictionary.take(codes).to_pylist() == texts.to_pylist()

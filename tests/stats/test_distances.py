@@ -43,3 +43,25 @@ def test_masi_spread_when_large_sets_go_by_their_subsets():
     distance = set_metric(sets, 40).distance(totals[0])
     expected = totals @ distance.pairwise(np.arange(len(sets))[:, None], checked)
     assert distance.spread(totals)[:, checked] == approx(expected, rel=1e-11)
+
+
+def ragged(rng, values):
+    """Items from empty to wider than one block of partners, and more of them than one block holds."""
+    widths = rng.choice([0, 1, 2, 9, 10, 11, 37], 700, p=[0.1, 0.2, 0.2, 0.1, 0.1, 0.1, 0.2])
+    return rng.integers(1, 4, (700, values)) * (rng.random((700, values)).argsort() < widths[:, None])
+
+
+@pytest.mark.parametrize(("level", "labels"), [("ratio", 0), ("multilabel", 6), ("multilabel", 400)])
+def test_sums_within_items_of_any_width(level, labels):
+    rng = np.random.default_rng(0)
+    if level == "ratio":
+        values = np.append(0, np.sort(rng.uniform(0, 9, 59)))
+        distance, d = Ratio(values), definitions.distance("ratio", [])
+    else:
+        values = [frozenset(rng.choice(labels, n % labels, replace=False)) for n in range(0, 420, 7)]
+        distance, d = set_metric(values, labels).distance(np.ones(60)), definitions.masi
+    distances = np.array([[d(a, b) for b in values] for a in values])
+    one, other = ragged(rng, 60), ragged(rng, 60)
+    counts = table(one)
+    assert distance.reach(counts, counts) == approx((one @ distances)[one > 0])
+    assert distance.reach(counts, table(other)) == approx((other @ distances)[one > 0])
