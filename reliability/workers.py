@@ -10,13 +10,15 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 T = TypeVar("T")
 MOST_WORKERS = 4
 _SET_PARENT_DEATH_SIGNAL = 1
 _workers = 1
-_tasks: Sequence[Callable[[], Any]] = ()
 
 
 def allow_workers() -> None:
@@ -45,22 +47,44 @@ def side_by_side(tasks: Sequence[Callable[[], T]]) -> Iterator[T]:
 
 
 def _from_workers(tasks: Sequence[Callable[[], T]]) -> Iterator[T]:
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
+    """The standard library's pools need threads, and hang when a cap on memory lets none start."""
+    from multiprocessing import connection, get_context
 
-    with ProcessPoolExecutor(_workers, get_context("fork"), _start, (tasks, os.getpid())) as pool:
-        yield from pool.map(_run, range(len(tasks)))
+    fork, processes = get_context("fork"), []
+    unstarted = iter(range(len(tasks)))
+    running: dict[Any, int] = {}
+    results: dict[int, T] = {}
+
+    def hand_out(pipe: "Connection") -> None:
+        if (nth := next(unstarted, None)) is not None:
+            pipe.send(nth)
+            running[pipe] = nth
+
+    try:
+        for _ in tasks[:_workers]:
+            ours, theirs = fork.Pipe()
+            with theirs:
+                process = fork.Process(target=_work, args=(tasks, theirs, os.getpid()))
+                process.start()
+            processes.append((process, ours))
+            hand_out(ours)
+        for nth in range(len(tasks)):
+            while nth not in results:
+                for pipe in cast("list[Connection]", connection.wait(running)):
+                    results[running.pop(pipe)] = pipe.recv()
+                    hand_out(pipe)
+            yield results.pop(nth)
+    finally:
+        for process, pipe in processes:
+            process.kill()
+            process.join()
+            pipe.close()
 
 
-def _start(tasks: Sequence[Callable[[], Any]], parent: int) -> None:
-    """A worker leaves Ctrl-C to its parent, and ends with it."""
-    global _tasks
-    _tasks = tasks
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
-    if os.getppid() != parent:
-        os._exit(1)
-
-
-def _run(nth: int) -> Any:
-    return _tasks[nth]()
+def _work(tasks: Sequence[Callable[[], Any]], pipe: "Connection", parent: int) -> None:
+    """A worker leaves Ctrl-C to its parent, and ends with it. When it fails, it ends in silence."""
+    with suppress(Exception):
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+        while os.getppid() == parent:
+            pipe.send(tasks[pipe.recv()]())

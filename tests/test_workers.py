@@ -63,6 +63,13 @@ def test_what_fails_in_a_worker_is_done_again(mishap):
     assert started("-c", f"{TASKS}print(in_workers({tasks}))").communicate() == ("[1, 2, 3]\n", "")
 
 
+@pytest.mark.parametrize("starter", ["os.fork", "threading.Thread.start"])
+def test_the_work_is_done_where_no_process_or_thread_may_start(starter):
+    refusal = f"import threading\ndef refuse(*_): raise BlockingIOError\n{starter} = refuse\n"
+    process = started("-c", f"{TASKS}{refusal}print(in_workers(lambda: 1, lambda: 2, lambda: 3))")
+    assert process.communicate(timeout=30) == ("[1, 2, 3]\n", "")
+
+
 def test_an_error_is_raised_as_without_workers():
     said = started("-c", f"{TASKS}in_workers(lambda: 1, lambda: 1 / 0)").communicate()[1]
     assert said.count("Traceback") == 1
@@ -75,7 +82,7 @@ def test_workers_and_their_own_end_with_the_command(stop, status):
     with started("-c", f"{TASKS}in_workers(lambda: in_workers({wait}), {wait})") as process:
         assert [process.stdout.readline() for _ in range(2)] == ["begun\n"] * 2
         workers = psutil.Process(process.pid).children(recursive=True)
-        assert len(workers) == 4
+        assert len(workers) == 3
         # A terminal interrupts every process of the command.
         for pid in [*(each.pid for each in workers if stop == signal.SIGINT), process.pid]:
             os.kill(pid, stop)
