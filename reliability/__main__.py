@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import importlib.util
 import os
 import sys
 from contextlib import suppress
@@ -24,6 +25,7 @@ def main() -> None:
         _tune_glibc({_MMAP_THRESHOLD: 32 << 20, _TRIM_THRESHOLD: 64 << 20})
         gc.set_threshold(1_000_000)
     try:
+        _put_off_numpys_tools()
         from reliability.cli import run
 
         gc.freeze()
@@ -32,6 +34,18 @@ def main() -> None:
         sys.exit(status)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+
+
+def _put_off_numpys_tools() -> None:
+    """SciPy asks NumPy for all its names, which would load a Fortran compiler's driver and a test kit."""
+    import numpy
+
+    for name in ("f2py", "testing"):
+        if (spec := importlib.util.find_spec(f"numpy.{name}")) and spec.loader and name not in vars(numpy):
+            spec.loader = importlib.util.LazyLoader(spec.loader)
+            module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(module)
+            setattr(numpy, name, module)
 
 
 def _tune_glibc(settings: dict[int, int]) -> None:
