@@ -22,7 +22,7 @@ def main() -> None:
         stop_when_interrupted()
         allow_workers()
         # One short job is quicker when it reuses freed arrays, and seldom looks for cycles.
-        _tune_glibc({_MMAP_THRESHOLD: 32 << 20, _TRIM_THRESHOLD: 64 << 20})
+        _tune_glibc({_MMAP_THRESHOLD: 8 << 20, _TRIM_THRESHOLD: 64 << 20})
         gc.set_threshold(1_000_000)
     try:
         _put_off_numpys_tools()

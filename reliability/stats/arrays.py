@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -29,14 +29,17 @@ def is_compact(bound: int, entries: int) -> bool:
     return bound <= 3 * entries + 4096
 
 
-def factorize(keys: Ints) -> tuple[Ints, Ints]:
+def factorize(keys: Ints, of_type: DTypeLike = np.intp) -> tuple[Ints, Ints]:
     """The sorted distinct keys, and each key's position among them. Keys are not negative."""
     bound = int(keys.max(initial=-1)) + 1
     if not is_compact(bound, len(keys)):
-        return np.unique(keys, return_inverse=True)
+        distinct, position = np.unique(keys, return_inverse=True)
+        return distinct, position.astype(of_type, copy=False)
     present = np.zeros(bound, dtype=bool)
     present[keys] = True
-    return np.flatnonzero(present), (np.cumsum(present) - 1)[keys]
+    distinct, position = np.flatnonzero(present), np.empty(bound, dtype=of_type)
+    position[distinct] = np.arange(len(distinct))
+    return distinct, position[keys]
 
 
 def pair_keys(first: Ints, second: Ints, second_bound: int) -> Ints:
@@ -59,14 +62,15 @@ def recurring(keys: Ints) -> Ints:
 def distinct_rows(*columns: NDArray[Any]) -> tuple[Ints, Ints]:
     """For columns of whole numbers: one position of each distinct row, and each row's number among those."""
     number: Ints
-    code: Ints
     number, bound = columns[0].astype(np.int64), int(columns[0].max(initial=0)) + 1
     for column in columns[1:]:
-        code, codes = column.astype(np.int64), int(column.max(initial=0)) + 1
+        code, codes = column, int(column.max(initial=0)) + 1
         if not is_compact(bound * codes, len(code)):
-            (rows, number), (used, code) = factorize(number), factorize(code)
+            (rows, number), (used, code) = factorize(number), factorize(code.astype(np.int64))
             bound, codes = len(rows), len(used)
-        number, bound = pair_keys(number, code, codes), bound * codes
+        number *= codes
+        np.add(number, code, out=number, dtype=np.int64, casting="unsafe")
+        bound *= codes
     number = factorize(number)[1]
     example = np.zeros(int(number.max(initial=-1)) + 1, dtype=np.int64)
     example[number] = np.arange(len(number))

@@ -21,6 +21,7 @@ CAUTION = 1.25
 # Splits are counted down to a p-value that about this many unchanged items reach.
 _TAIL_ITEMS = 10
 _TIED = 1e-6
+_ITEMS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,9 @@ def item_changes(first: Counts, second: Counts, metric: Metric, seed: int = 0) -
     if metric.kind.ordered:
         shift, p_values = _checked_t(first, second, metric, seed)
         return ItemChanges(items, shift, np.full(len(items), -1), fdr.adjust(p_values))
-    shift, label, p_values = _exact_per_label(first, second, metric)
+    blocks = np.split(np.arange(len(items)), range(_ITEMS_AT_ONCE, len(items), _ITEMS_AT_ONCE))
+    found = [_exact_per_label(first.take(block), second.take(block), metric) for block in blocks]
+    shift, label, p_values = map(np.concatenate, zip(*found, strict=True))
     return ItemChanges(items, shift, label, fdr.adjust(p_values))
 
 

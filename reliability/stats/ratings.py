@@ -56,8 +56,7 @@ class Ratings:
     @lazy
     def cell(self) -> Ints:
         """Each rating's cell in `counts`."""
-        keys = pair_keys(self.item, self.value, self.n_values)
-        return factorize(keys)[1].astype(np.int32)
+        return factorize(pair_keys(self.item, self.value, self.n_values), np.int32)[1]
 
     def where(self, kept: Mask) -> Ratings:
         """The marked ratings, with all codes unchanged."""

@@ -94,7 +94,8 @@ class Column:
 
     @lazy
     def blank(self) -> Mask:
-        return self.codes == (self.values.index("") if "" in self.values else -1)
+        # Zeros that are never written to take no memory.
+        return self.codes == self.values.index("") if "" in self.values else np.zeros(len(self), dtype=bool)
 
     @lazy
     def frequencies(self) -> Floats:
