@@ -18,14 +18,16 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A pool for each thread would keep what that thread has freed.
     _tune_glibc({_ARENA_MAX: 1})
-    if "dashboard" not in sys.argv[1:2]:
+    one_job = "dashboard" not in sys.argv[1:2]
+    if one_job:
         stop_when_interrupted()
         allow_workers()
         # One short job is quicker when it reuses freed arrays, and seldom looks for cycles.
         _tune_glibc({_MMAP_THRESHOLD: 8 << 20, _TRIM_THRESHOLD: 64 << 20})
         gc.set_threshold(1_000_000)
     try:
-        _put_off_numpys_tools()
+        if one_job:
+            _put_off_numpys_tools()
         from reliability.cli import run
 
         gc.freeze()

@@ -243,6 +243,14 @@ def test_changed_items_ignore_item_order_in_a_ragged_design():
     assert flipped.adjusted_p[::-1] == approx(found.adjusted_p)
 
 
+@pytest.mark.parametrize("level", ["nominal", "multilabel"])
+def test_changed_items_do_not_depend_on_how_many_are_tested_at_once(level, monkeypatch):
+    runs = sample(0, level, items=150, raters=9, missing=0.5).both()
+    whole = item_changes(*runs)
+    monkeypatch.setattr("reliability.stats.item_change._ITEMS_AT_ONCE", 7)
+    np.testing.assert_equal(vars(item_changes(*runs)), vars(whole))
+
+
 def test_items_with_very_many_ratings_are_left_to_the_t_test():
     first, second = table([[4e9, 1e9], [1e9, 4e9]]), table([[4e9, 1e9], [4e9, 1e9]])
     assert item_changes(first, second, Metric("interval", np.arange(2.0))).changed.tolist() == [1]
