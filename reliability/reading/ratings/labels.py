@@ -1,6 +1,6 @@
 """From the text of rating cells to labels, or to sets of labels."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 import numpy as np
@@ -77,18 +77,19 @@ def _clean_lists(
     parts = {text: list(filter(None, split(text, separator))) for text in label.values}
     if not options.kind.of_sets:
         refuse_lists_of_ratings(draft, parts, human)
-    counts: Counter[str] = Counter()
-    for text, count in human.items():
-        counts.update(dict.fromkeys(parts[text], int(count)))
-    others = [part for each in parts.values() for part in each if part not in counts]
-    known = spellings(counts, others, options, draft.ledger)
-    sets = {text: sorted({known[part] for part in each} - {""}) for text, each in parts.items()}
-    several = any(len(sets[text]) > 1 for text in human)
+    counts: defaultdict[str, int] = defaultdict(int)
+    for text, count in zip(human, map(int, human.values()), strict=True):
+        for part in dict.fromkeys(parts[text]):
+            counts[part] += count
+    others = [part for text in parts if text not in human for part in parts[text] if part not in counts]
+    known = spellings(dict(counts), others, options, draft.ledger)
+    spelt = {text: tuple(filter(None, map(known.__getitem__, each))) for text, each in parts.items()}
+    several = any(len(set(spelt[text])) > 1 for text in human)
     none_ticked = ticked and any(not parts[text] for text in human)
     if options.kind.of_sets or (not options.level and (several or none_ticked)):
         # A cell whose only labels mean "no rating" is not the empty set.
         return _relabel(
-            draft, {text: set_text(each) if each or not parts[text] else "" for text, each in sets.items()}
+            draft, {text: set_text(each) if each or not parts[text] else "" for text, each in spelt.items()}
         ), True
     if several:
         draft.ledger.note(say.SETS_AS_LABELS())
@@ -96,7 +97,7 @@ def _clean_lists(
         draft.ledger.note(
             say.EMPTY_LISTS(Fix("An empty list is an answer", {"level": "multilabel"}), lists=int(empty))
         )
-    return _relabel(draft, {text: " + ".join(each) for text, each in sets.items()}), False
+    return _relabel(draft, {text: " + ".join(sorted(set(each))) for text, each in spelt.items()}), False
 
 
 def _separator(texts: Mapping[str, float], draft: Draft, options: ReadOptions) -> str | None:

@@ -19,7 +19,7 @@ _PYTHON_PART = re.compile(
 
 def as_list(text: str) -> list[Any] | None:
     """A JSON list, or a flat one as Python and NumPy print them; None for any other text."""
-    if not (text.startswith("[") and text.endswith("]")):
+    if text[:1] != "[" or text[-1] != "]":
         return None
     try:
         return json.loads(text)
@@ -52,7 +52,7 @@ def split(text: str, separator: str | None) -> list[str]:
     parts = as_list(text)
     if parts is not None:
         return [part_text(part) for part in parts]
-    return [part.strip() for part in text.split(separator)] if separator else [text]
+    return list(map(str.strip, text.split(separator))) if separator else [text]
 
 
 def first_separator(texts: Collection[str]) -> str | None:
