@@ -19,6 +19,7 @@ _NUMBER = re.compile(
 )
 _BLOCK = 500
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _WIDE_FORMS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
@@ -42,7 +43,9 @@ def numbers(texts: Sequence[str]) -> Floats:
 
 
 def folded(text: str) -> str:
-    """What is left of a label without its case, spacing and Unicode form."""
+    """What is left of a label without its case, spacing, Unicode form and a terminal's colour codes."""
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
     if not text.isascii():
         # Full compatibility folding would also merge labels such as "x²" and "x2".
         text = unicodedata.normalize("NFC", text.translate(_INVISIBLE).translate(_WIDE_FORMS).casefold())

@@ -112,3 +112,29 @@ def test_a_column_in_the_wrong_role_is_explained(options, words):
     rows = [[f"i{n // 3}", f"r{n % 3}", "ab"[n % 2], f"free text number {n}"] for n in range(900)]
     with pytest.raises(reliability.InputError, match=words):
         read(as_csv([["item", "rater", "label", "text"], *rows]), **options)
+
+
+RECORDS = '[{"item":1,"rater":"a","label":"x"},\n{"item":1,"rater":"b","label":"x"}]\n'
+
+
+@pytest.mark.parametrize("name", ["ratings.json", "ratings.txt"])
+@pytest.mark.parametrize("comment", ["// export", "# export", "/* an\nexport */"])
+def test_json_under_a_comment_is_not_taken_for_a_table(name, comment):
+    with pytest.raises(reliability.InputError, match=r"line 1: this is not valid JSON \(A comment"):
+        read({name: f"{comment}\n{RECORDS}"})
+
+
+@pytest.mark.parametrize("words", ["Here are the labels:\n", "ratings = "])
+def test_json_after_other_words_is_not_taken_for_a_table(words):
+    with pytest.raises(reliability.InputError, match="line 1: this is not valid JSON"):
+        read({"ratings.json": words + RECORDS})
+
+
+def test_an_empty_label_column_is_named():
+    with pytest.raises(reliability.InputError, match="the column “label” is empty"):
+        read("item,rater,label\n1,a,\n1,b,\n2,a,\n2,b,\n")
+
+
+def test_colour_codes_make_no_new_label():
+    card = reliability.score(read("item,rater,label\n1,a,\x1b[31mx\x1b[0m\n1,b,x\n2,a,y\n2,b,y\n"))
+    assert card.to_dict()["runs"][0]["alpha"]["value"] == 1

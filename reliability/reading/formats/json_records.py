@@ -16,15 +16,17 @@ from reliability.reading.formats.grid import Grid, check_size, columns_of, numbe
 from reliability.reading.tables.roles import role_of
 from reliability.study import limits
 
-_START = re.compile(rb'\s*(?:\{\s*["}]|\[\s*[\[{\]])')
+_START = re.compile(rb'(?:\s|(?://|#)[^\r\n]*|/\*.*?\*/)*+(?:\{\s*["}]|\[\s*[\[{\]])', re.DOTALL)
+_START_OR_KEY = re.compile(rb'\A\s*[\[{]|\{\s*"[^"\n]+"\s*:')
 _RECORDS_EXAMINED = 50
 _NESTING = (list, dict)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def looks_like_json(name: str, data: bytes) -> bool:
-    named = name.lower().endswith((".json", ".jsonl", ".ndjson")) and data[:100].lstrip()[:1] in (b"{", b"[")
-    return named or bool(_START.match(data))
+    """Broken JSON counts too, as its commas would let it pass for a table."""
+    named = name.lower().endswith((".json", ".jsonl", ".ndjson"))
+    return bool(_START.match(data) or (named and _START_OR_KEY.search(data[:4096])))
 
 
 def read(name: str, data: bytes, notices: tuple[Notice, ...]) -> Grid:
@@ -66,8 +68,9 @@ def _documents(name: str, data: bytes) -> tuple[list[Any], list[int]]:
             documents.append(document)
             lines.append(line)
     except json.JSONDecodeError as error:
+        cause = "A comment" if text.startswith(("//", "/*", "#"), error.pos) else error.msg
         raise InputError(
-            f"{name}, line {error.lineno}: this is not valid JSON ({error.msg.removesuffix(' at')} at column "
+            f"{name}, line {error.lineno}: this is not valid JSON ({cause.removesuffix(' at')} at column "
             f"{error.colno}). Correct it, or export the file again."
         ) from error
     except (RecursionError, ValueError) as error:

@@ -40,17 +40,25 @@ def guess_plan(case: Case, given: Plan) -> Proposal:
         layouts = [layout] if layout else _possible_layouts(case, plan)
         proposals = [each for name in layouts for propose in _PROPOSERS[name] for each in propose(case, plan)]
         if not proposals:
-            raise InputError(
-                f"{listed(case.files, 3)}: it is not clear which columns hold the items and their ratings. "
-                "Choose "
-                "them with --item, --rater and --label from "
-                f"{in_full(case.profile.names, 12)}{', or correct --layout' * bool(given.layout)}."
-            )
+            raise InputError(f"{listed(case.files, 3)}: {_why_no_plan(case, given)}")
         chosen = choose(proposals, case)
         _check_for_spans(case, given, chosen.plan)
     if not given.label:
         chosen = with_options_as_questions(case, chosen)
     return replace(chosen, plan=with_optional_columns(case, chosen.plan))
+
+
+def _why_no_plan(case: Case, given: Plan) -> str:
+    names = case.profile.names
+    if empty := [name for name in names if named([name], "label") and not case.profile[name].filled]:
+        return (
+            f"the column {quoted(empty[0])} is empty. Export the ratings again, or choose their column "
+            "with --label."
+        )
+    return (
+        "it is not clear which columns hold the items and their ratings. Choose them with --item, --rater "
+        f"and --label from {in_full(names, 12)}{', or correct --layout' * bool(given.layout)}."
+    )
 
 
 def _possible_layouts(case: Case, plan: Plan) -> list[str]:
@@ -70,8 +78,7 @@ def _check_for_spans(case: Case, given: Plan, plan: Plan) -> None:
         raise InputError(
             f"{listed(case.files, 3)}: {in_full(offsets)} seem to mark spans. To score those, name the "
             "columns start, end and label, and add a column “text” with the whole document. If they do "
-            "not, "
-            "choose the ratings with --label."
+            "not, choose the ratings with --label."
         )
 
 
@@ -83,8 +90,7 @@ def _check_shape(case: Case, plan: Plan) -> None:
     if not rest and not named([first], "label"):
         raise InputError(
             f"{file} has only one column, {quoted(first)}. Ratings need a column for the item and one for "
-            "the "
-            "label, separated by commas, semicolons, tabs or bars."
+            "the label, separated by commas, semicolons, tabs or bars."
         )
     if len(rest) > 1 and len(profile) <= len(rest) + 1 and set(rest) <= set(profile[first].texts):
         raise InputError(
