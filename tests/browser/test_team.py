@@ -22,10 +22,13 @@ def site(tmp_path):
 def sign_in(visitor, email):
     # The provider's own page asks for a style sheet, which is not the product's doing.
     visitor.context.route(lambda url: url.endswith("pico.min.css"), lambda route: route.abort())
+    asked_for = visitor.page.url
     visitor.button("Sign in").click()
     visitor.page.locator('input[type="text"][name="sub"]').fill(email)
-    with visitor.rerun():
-        visitor.button("Authorize").click()
+    visitor.button("Authorize").click()
+    # The first page loads, and then goes on to the one that was asked for.
+    visitor.page.wait_for_url(asked_for, wait_until="commit")
+    visitor.settle()
     visitor.foreign_requests.clear()
     return visitor
 
