@@ -130,6 +130,12 @@ def test_json_after_other_words_is_not_taken_for_a_table(words):
         read({"ratings.json": words + RECORDS})
 
 
+def test_a_header_that_starts_like_a_comment_is_a_header():
+    rows = "tags,item,rater\n[],1,a\n[],1,b\nx|y,2,a\nx,2,b\ny,3,a\ny,3,b\n"
+    marked, plain = (reliability.score(read(text)).to_dict()["runs"][0] for text in (f"#{rows}", rows))
+    assert (marked["items"], marked["alpha"]) == (3, plain["alpha"])
+
+
 def test_an_empty_label_column_is_named():
     with pytest.raises(reliability.InputError, match="the column “label” is empty"):
         read("item,rater,label\n1,a,\n1,b,\n2,a,\n2,b,\n")

@@ -16,7 +16,9 @@ from reliability.reading.formats.grid import Grid, check_size, columns_of, numbe
 from reliability.reading.tables.roles import role_of
 from reliability.study import limits
 
-_START = re.compile(rb'(?:\s|(?://|#)[^\r\n]*|/\*.*?\*/)*+(?:\{\s*["}]|\[\s*[\[{\]])', re.DOTALL)
+_COMMENTS = rb"(?:\s|(?://|#)[^\r\n]*|/\*.*?\*/)*+"
+# An empty list under a line such as "#tags,item" is a table's first cell.
+_START = re.compile(rb'%b(?:\{\s*["}]|\[\s*[\[{])|\s*\[\s*\]' % _COMMENTS, re.DOTALL)
 _START_OR_KEY = re.compile(rb'\A\s*[\[{]|\{\s*"[^"\n]+"\s*:')
 _RECORDS_EXAMINED = 50
 _NESTING = (list, dict)
