@@ -68,6 +68,7 @@ def distinct_rows(*columns: NDArray[Any]) -> tuple[Ints, Ints]:
         if not is_compact(bound * codes, len(code)):
             (rows, number), (used, code) = factorize(number), factorize(code.astype(np.int64))
             bound, codes = len(rows), len(used)
+        # As `pair_keys`, but in place: copies would add to the peak memory of a large study.
         number *= codes
         np.add(number, code, out=number, dtype=np.int64, casting="unsafe")
         bound *= codes

@@ -21,6 +21,7 @@ CAUTION = 1.25
 # Splits are counted down to a p-value that about this many unchanged items reach.
 _TAIL_ITEMS = 10
 _TIED = 1e-6
+# This bounds the memory, and changes no result.
 _ITEMS_AT_ONCE = 50_000
 
 

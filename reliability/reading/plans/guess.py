@@ -50,7 +50,7 @@ def guess_plan(case: Case, given: Plan) -> Proposal:
 
 def _why_no_plan(case: Case, given: Plan) -> str:
     names = case.profile.names
-    if empty := [name for name in names if named([name], "label") and not case.profile[name].filled]:
+    if empty := [name for name in named(names, "label") if not case.profile[name].filled]:
         return (
             f"the column {quoted(empty[0])} is empty. Export the ratings again, or choose their column "
             "with --label."

@@ -78,9 +78,9 @@ def _clean_lists(
     if not options.kind.of_sets:
         refuse_lists_of_ratings(draft, parts, human)
     counts: defaultdict[str, int] = defaultdict(int)
-    for text, count in zip(human, map(int, human.values()), strict=True):
+    for text, count in human.items():
         for part in dict.fromkeys(parts[text]):
-            counts[part] += count
+            counts[part] += int(count)
     others = [part for text in parts if text not in human for part in parts[text] if part not in counts]
     known = spellings(dict(counts), others, options, draft.ledger)
     spelt = {text: tuple(filter(None, map(known.__getitem__, each))) for text, each in parts.items()}

@@ -19,7 +19,7 @@ _PYTHON_PART = re.compile(
 
 def as_list(text: str) -> list[Any] | None:
     """A JSON list, or a flat one as Python and NumPy print them; None for any other text."""
-    if text[:1] != "[" or text[-1] != "]":
+    if not (text.startswith("[") and text.endswith("]")):
         return None
     try:
         return json.loads(text)
