@@ -69,26 +69,27 @@ OTHER_READING = Template(
 )
 UNNAMED_COLUMNS = Template(
     "columns",
-    "{files:files}: the names do not say so, but {item:names} was taken as the item and {rater:names} as "
+    "{files:files}: the names do not say so, but {item:columns} was taken as the item and {rater:columns} as "
     "the rater.",
     "To change that, set --item and --rater.",
     warning=True,
 )
 COUNTER_IS_NO_ITEM = Template(
     "item-key/counter",
-    "{files:files}: {counter:names} counts each rater’s rows, so {item:names} was taken as the item.",
+    "{files:files}: {counter:columns} counts each rater’s rows, so {item:columns} was taken as the item.",
     "To change that, set --item.",
     warning=True,
 )
 OTHER_KEY = Template(
     "item-key/rival",
-    "{files:files}: {item:names} was taken as the item, but {rival:names} would group the ratings otherwise.",
+    "{files:files}: {item:columns} was taken as the item, but {rival:columns} would group the ratings "
+    "otherwise.",
     "To change that, set --item.",
     warning=True,
 )
 JOINED_KEY = Template(
     "second-key/joined",
-    "{files:files}: {item:names} name the item together.",
+    "{files:files}: {item:columns} name the item together.",
     "To change that, set --item.",
     warning=True,
 )
@@ -148,19 +149,19 @@ QUESTIONS = Template(
 )
 TICKED_COLUMNS = Template(
     "questions/ticks",
-    "{files:files}: the yes/no columns {labels:names} were read as the labels of one task.",
+    "{files:files}: the yes/no columns {labels:labels} were read as the labels of one task.",
     "If they are separate questions, set --columns to questions.",
     warning=True,
 )
 POOLED_QUESTIONS = Template(
     "questions/pooled",
-    "{files:files}: the values of {column:names} were scored together.",
+    "{files:files}: the values of {column:columns} were scored together.",
     "If they are separate questions, set --question-column.",
     warning=True,
 )
 OPTIONS_AS_QUESTIONS = Template(
     "questions/options",
-    "{files:files}: options such as {example:names} were read as a question and its answer.",
+    "{files:files}: options such as {example:labels} were read as a question and its answer.",
     "To score them as one set of labels, set --level to multilabel.",
 )
 QUESTION_LEFT_OUT = Template(
@@ -189,9 +190,10 @@ COLUMNS_AS_RUNS = Template(
     "To change that, set --columns.",
 )
 SAME_FILE = Template("same-file", "{twins:files} are the same file, so of course they agree.", warning=True)
-RATER_TABLE = Template("rater-table/whole", "{files:files} gives rater attributes, matched on {key:names}.")
+RATER_TABLE = Template("rater-table/whole", "{files:files} gives rater attributes, matched on {key:columns}.")
 PARTIAL_RATER_TABLE = Template(
     "rater-table/partial",
-    "{files:files} gives rater attributes, matched on {key:names}. It does not list {unlisted:count rater}.",
+    "{files:files} gives rater attributes, matched on {key:columns}. It does not list "
+    "{unlisted:count rater}.",
     warning=True,
 )

@@ -3,13 +3,13 @@
 from reliability.notices.notice import Template
 
 MISSING = Template(
-    "missing", "As chosen, {label:names} means no rating.", stated="{label:names} means no rating."
+    "missing", "As chosen, {label:labels} means no rating.", stated="{label:labels} means no rating."
 )
 RENAMED = Template("renamed", "As chosen, read {changes:pairs as}.", stated="We read {changes:pairs as}.")
 POSITIVE = Template(
     "positive",
-    "As chosen, the task is {label:names} against all other labels.",
-    stated="The task is {label:names} against all other labels.",
+    "As chosen, the task is {label:labels} against all other labels.",
+    stated="The task is {label:labels} against all other labels.",
 )
 REFERENCE = Template(
     "reference",
@@ -17,21 +17,21 @@ REFERENCE = Template(
     stated="The task is whether a rating matches its item’s existing label.",
 )
 UNKNOWN_MISSING = Template(
-    "unknown-label/missing", "--missing names {label:names}, which no rating has.{hint:prose}", warning=True
+    "unknown-label/missing", "--missing names {label:labels}, which no rating has.{hint:prose}", warning=True
 )
 UNKNOWN_RENAMED = Template(
-    "unknown-label/rename", "--rename names {label:names}, which no rating has.{hint:prose}", warning=True
+    "unknown-label/rename", "--rename names {label:labels}, which no rating has.{hint:prose}", warning=True
 )
 
 NA_LABEL = Template(
     "na-label",
-    "{labels:names} {labels:is/are} counted as a label.",
+    "{labels:labels} {labels:is/are} counted as a label.",
     "If it means no rating, say so with --missing.",
     warning=True,
 )
-NA_MISSING = Template("na-missing", "Among numbers, {labels:names} means no rating: {cells:count cell}.")
+NA_MISSING = Template("na-missing", "Among numbers, {labels:labels} means no rating: {cells:count cell}.")
 ANCHORS = Template("anchors", "Labels stand for the numbers in them: read {changes:pairs as}.")
-DECIMAL_MARK = Template("decimal-mark", "Numbers such as {written:names} were read as {number}.")
+DECIMAL_MARK = Template("decimal-mark", "Numbers such as {written:labels} were read as {number}.")
 LABELS_MERGED = Template(
     "labels-merged",
     "Labels that differ only in case, spacing or Unicode form are one: read {changes:pairs as}.",
@@ -46,20 +46,20 @@ SIMILAR_LABELS = Template(
 )
 FAR_VALUES = Template(
     "far-values",
-    "{labels:names} {labels:lies/lie} far outside the other ratings, as at {place:place}.",
+    "{labels:labels} {labels:lies/lie} far outside the other ratings, as at {place:place}.",
     "If that is a code for no rating, a total or a slip, mark it with --missing.",
     warning=True,
 )
 _MATCH_THEM = "If they stand for the others’ labels, match them with --rename."
 OWN_LABELS_RUN = Template(
     "own-labels-run",
-    "The run {who:names} mostly gave labels that no other run gave: {labels:names}.",
+    "The run {who:names} mostly gave labels that no other run gave: {labels:labels}.",
     _MATCH_THEM,
     warning=True,
 )
 OWN_LABELS_RATER = Template(
     "own-labels-rater",
-    "One rater, {who:raters}, mostly gave labels that no other rater gave: {labels:names}.",
+    "One rater, {who:raters}, mostly gave labels that no other rater gave: {labels:labels}.",
     _MATCH_THEM,
     warning=True,
 )
@@ -75,12 +75,12 @@ JUDGE_ONLY_LABELS = Template(
 
 SPLIT = Template(
     "separator/split",
-    "Cells such as {example:names} were split into labels at {mark}.",
+    "Cells such as {example:labels} were split into labels at {mark}.",
     "To change that, set --separator or --level.",
 )
 NOT_SPLIT = Template(
     "separator/whole",
-    "{example:names} counts as one label.",
+    "{example:labels} counts as one label.",
     "If it is several, set --level to multilabel.",
     warning=True,
 )
@@ -97,7 +97,7 @@ EMPTY_LISTS = Template(
 )
 ROWS_UNITED = Template("rows-united", "A rater’s rows for one item were joined into one set of labels.")
 SELECT_ALL = Template(
-    "select-all/options", "{files:files}: each option in {column:names} became a yes/no item."
+    "select-all/options", "{files:files}: each option in {column:columns} became a yes/no item."
 )
 BLANK_PICKS = Template(
     "select-all/blank", "{files:files}: {answers:count blank answer} count as nothing picked."
@@ -124,7 +124,7 @@ LEVEL_OF_WORDS = Template(
 )
 LEVEL_OF_MIXTURE = Template(
     "level/mixed",
-    "Most labels are numbers, but not {labels:names} ({place:place}), so all were taken as nominal.",
+    "Most labels are numbers, but not {labels:labels} ({place:place}), so all were taken as nominal.",
     "If it means no rating, say so with --missing.",
     warning=True,
 )
@@ -136,7 +136,7 @@ LEVEL_DESPITE_ORDER = Template(
 )
 LEVEL_OF_WORDED_SCALE = Template(
     "level/scale",
-    "The labels {labels:names} look like a scale, but were taken as categories, so a near miss counts as "
+    "The labels {labels:labels} look like a scale, but were taken as categories, so a near miss counts as "
     "much as the widest one.",
     "If they are a scale, set --level to ordinal and give the --order.",
     warning=True,
@@ -157,14 +157,14 @@ WHOLE_NUMBERS_UNSCORED = Template(
     "If the numbers are a scale, set --level.",
     warning=True,
 )
-UNUSED_ORDER = Template("unused-order", "--order names {labels:names}, which no rating has.")
+UNUSED_ORDER = Template("unused-order", "--order names {labels:labels}, which no rating has.")
 ORDER_IGNORED = Template(
     "order-ignored", "At the {level} level numbers keep their own values, so --order changes nothing."
 )
 
 RENAMED_AT_ONCE = Template(
     "renamed/at-once",
-    "Renamings hold at once: {old:names} is read as {new:names}, while {new:names} itself is read as "
-    "{then:names}.",
+    "Renamings hold at once: {old:labels} is read as {new:labels}, while {new:labels} itself is read as "
+    "{then:labels}.",
     warning=True,
 )

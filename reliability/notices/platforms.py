@@ -55,11 +55,11 @@ OPTIONS_AS_ITEMS = Template(
     "ticked or not.",
 )
 NESTED_CHOICES = Template(
-    "nested-choices", "{files:files}: each list in {columns:names} was read as one path of nested choices."
+    "nested-choices", "{files:files}: each list in {columns:columns} was read as one path of nested choices."
 )
 UPLOAD_PREFIX = Template(
     "upload-prefix",
-    "{files:files}: the uploads in {columns:names} are known by their file names, without the prefix that "
+    "{files:files}: the uploads in {columns:columns} are known by their file names, without the prefix that "
     "Label Studio adds.",
 )
 

@@ -92,7 +92,7 @@ FILES_SHARE_NO_ITEMS = Template(
 SHARED_UNDER_OTHER_KEY = Template(
     "no-shared-items/key",
     _APART,
-    "They do share items under {key:names}; choose it with --item.",
+    "They do share items under {key:columns}; choose it with --item.",
     warning=True,
 )
 _WRITTEN_OTHERWISE = (

@@ -4,7 +4,7 @@ from reliability.notices.notice import Template
 
 DOCUMENT_COLUMN = Template(
     "span-document",
-    "{files:files}: the offsets of {question:names} were taken to point into {column:names}.",
+    "{files:files}: the offsets of {question:names} were taken to point into {column:columns}.",
     "If they point into another column, choose it with --text.",
 )
 OTHER_COUNTING = Template(
@@ -50,8 +50,8 @@ EMPTY_LEFT_OUT = Template(
 )
 ONE_LABEL = Template(
     "one-span-label",
-    "Only the spans labelled {label:names} were scored.",
-    stated="Only the spans labelled {label:names} were scored.",
+    "Only the spans labelled {label:labels} were scored.",
+    stated="Only the spans labelled {label:labels} were scored.",
 )
 NOT_SPANS = Template(
     "not-spans", "{files:files}: left out {lines:count line} of relations, events, attributes and notes."

@@ -4,12 +4,12 @@ from reliability.notices.notice import Template
 
 OFFERED = Template(
     "systems-offered/rated",
-    "{column:names} looks like the systems whose outputs were rated.",
+    "{column:columns} looks like the systems whose outputs were rated.",
     "To score and rank them, set --system.",
 )
 SIDES_OFFERED = Template(
     "systems-offered/sides",
-    "{columns:names} look like two systems shown side by side.",
+    "{columns:columns} look like two systems shown side by side.",
     "To score and rank them, set --left and --right.",
 )
 ITEMS_SPLIT = Template(

@@ -2,13 +2,14 @@
 
 | Field | Holds | In a report that hides names |
 | --- | --- | --- |
-| `{x:files}`, `{x:place}` | Files; a file with a line | Numbered, when each file is one rater |
+| `{x:files}`, `{x:place}` | Files; a file with a line | Numbered, unless known to be several people's |
 | `{x:raters}` | Rater IDs | Numbered |
-| `{x:columns}` | Headings that may be a person's name or an item's text | Counted |
+| `{x:columns}` | Headings | Counted, unless the study knows them as harmless |
+| `{x:names}` | Runs, questions, judges and other names | Left out, unless the study knows them as harmless |
 | `{x:texts}`, `{x:prose}` | Item IDs and cells; sentences that may quote them | Left out |
-| `{x:names}`, `{x:pairs as}` | Labels, runs, questions and other names that reports show | Shown |
-| `{x:roles}` | Each role with its columns, and whether they may be names | As `names` or `columns` |
-| `{x:count noun}`, `{x:is/are}`, `{x:list}`, `{x}` | Numbers, and our own words | Shown |
+| `{x:roles}` | Each role with its columns, and whether they may be names | As `columns` |
+| `{x:labels}`, `{x:pairs as}` | Labels; pairs of labels or of runs | Shown |
+| `{x:count noun}`, `{x:is/are}`, `{x:list}`, `{x}` | Numbers and our own words, never the user's | Shown |
 """
 
 import string
@@ -44,6 +45,9 @@ class Voice(string.Formatter):
     def columns(self, headings: Sequence[str]) -> str:
         return names(headings)
 
+    def names(self, given: Sequence[str]) -> str:
+        return names(given, 12)
+
     def texts(self, cells: Sequence[str]) -> str:
         return names(cells)
 
@@ -63,7 +67,7 @@ class Voice(string.Formatter):
         several = [value] if isinstance(value, str) else value
         if "/" in kind:
             return kind.split("/")[(value if isinstance(value, int) else len(several)) != 1]
-        if kind in ("raters", "columns", "texts"):
+        if kind in ("raters", "columns", "names", "texts"):
             return getattr(self, kind)(several)
         match kind:
             case "files":
@@ -74,7 +78,7 @@ class Voice(string.Formatter):
                 return self.prose(value)
             case "recorded":
                 return self.recorded(value)
-            case "names":
+            case "labels":
                 return names(several, 12)
             case "list":
                 return listed(several, 12)
