@@ -12,8 +12,9 @@ from reliability.analysis.gates import gates
 from reliability.analysis.notices import all_notices
 from reliability.analysis.results import Analysis
 from reliability.export import json_result
-from reliability.export.files import form_of, write_file
+from reliability.export.files import form_of
 from reliability.export.json_text import JsonWriter
+from reliability.export.replacing import Output
 from reliability.notices.errors import InputError
 from reliability.notices.results import EDITED
 from reliability.notices.wording import quoted, shorten
@@ -37,7 +38,8 @@ Content = TypeVar("Content", str, bytes)
 class Scorecard:
     """The results of `reliability.score`. Each is computed when first asked for, and then kept.
 
-    Every `to_*` method returns the content, and also writes it when given a path.
+    Every `to_*` method returns the content, and also writes it when given a path. Without `overwrite`,
+    it replaces only an earlier output of its kind in which nobody's work would be lost.
 
     >>> card = reliability.score(study, fail_under={"tone:alpha": 0.67})
     >>> card.passed
@@ -57,6 +59,9 @@ class Scorecard:
             found = (each for each in all_notices(self._analysis) if each.warning and each.template != EDITED)
             warn(whose + each.message for each in found if each.message not in told)
         return self._analysis
+
+    def _written(self, kind: str, content: Content, path: Path, overwrite: bool) -> Content:
+        return _written(kind, content, [self._analysis], path, overwrite)
 
     def _repr_html_(self) -> str:
         from reliability.export.notebook import scorecard_html
@@ -147,16 +152,18 @@ class Scorecard:
         return json_result.to_dict(self._warned())
 
     @naming_keywords
-    def to_json(self, path: Path = None) -> str:
+    def to_json(self, path: Path = None, *, overwrite: bool = False) -> str:
         """`to_dict` as strict JSON.
 
         Args:
             path: Where to write it as well.
+            overwrite: Replace whatever file is there.
 
         >>> '"level": "nominal"' in card.to_json()
         True
         """
-        return _written(b"".join(json_result.to_pieces(self._analysis)), path).decode()
+        content = b"".join(json_result.to_pieces(self._analysis))
+        return self._written("json", content, path, overwrite).decode()
 
     @naming_keywords
     def to_pdf(
@@ -168,6 +175,7 @@ class Scorecard:
         date: str | None = None,
         show_raters: bool = False,
         show_texts: bool = False,
+        overwrite: bool = False,
     ) -> bytes:
         """The report, which opens with the scorecard on one page.
 
@@ -178,6 +186,7 @@ class Scorecard:
             date: A date to print. Without one, the same study gives the same bytes.
             show_raters: Print rater IDs, and not numbers in their place.
             show_texts: Print the texts of the items that are listed.
+            overwrite: Replace whatever file is there.
 
         >>> card.to_pdf(sections=["methods"], paper="letter")[:4]
         b'%PDF'
@@ -186,7 +195,8 @@ class Scorecard:
         from reliability.presentation.report import build_report
 
         options = ReportOptions(_names(sections), paper, date, show_raters, show_texts)
-        return _written_pdf(report_pdf(build_report(self._warned(), options), options.paper), path)
+        pdf = report_pdf(build_report(self._warned(), options), options.paper)
+        return self._written("pdf", _with_warning(pdf), path, overwrite)
 
     @naming_keywords
     def to_html(
@@ -197,6 +207,7 @@ class Scorecard:
         date: str | None = None,
         show_raters: bool = False,
         show_texts: bool = False,
+        overwrite: bool = False,
     ) -> str:
         """The same report as one file with interactive charts, which works offline.
 
@@ -206,6 +217,7 @@ class Scorecard:
             date: A date to print. Without one, the same study gives the same bytes.
             show_raters: Print rater IDs, and not numbers in their place.
             show_texts: Print the texts of the items that are listed.
+            overwrite: Replace whatever file is there.
 
         >>> "Krippendorff" in card.to_html(sections=["methods"])
         True
@@ -214,109 +226,125 @@ class Scorecard:
         from reliability.presentation.report import build_report
 
         options = ReportOptions(_names(sections), date=date, show_raters=show_raters, show_texts=show_texts)
-        return _written(to_html(build_report(self._warned(), options)), path)
+        return self._written("html", to_html(build_report(self._warned(), options)), path, overwrite)
 
     @naming_keywords
-    def to_xlsx(self, path: Path = None) -> bytes:
+    def to_xlsx(self, path: Path = None, *, overwrite: bool = False) -> bytes:
         """A workbook of all tables, with rater IDs and item texts.
 
         Args:
             path: Where to write it as well.
+            overwrite: Replace whatever file is there.
 
         >>> card.to_xlsx()[:2]
         b'PK'
         """
         from reliability.export.spreadsheets import to_workbook
 
-        return _written(to_workbook(self._warned()), path)
+        return self._written("xlsx", to_workbook(self._warned()), path, overwrite)
 
     @naming_keywords
-    def to_methods(self, path: Path = None) -> str:
+    def to_methods(self, path: Path = None, *, overwrite: bool = False) -> str:
         """A methods paragraph with this study's numbers, and BibTeX for its sources.
 
         Args:
             path: Where to write it as well.
+            overwrite: Replace whatever file is there.
 
         >>> card.to_methods()[:46]
         'In total, 2 items were labelled on 2 questions'
         """
         from reliability.export.markup import to_methods
 
-        return _written(to_methods(self._warned()), path)
+        return self._written("methods", to_methods(self._warned()), path, overwrite)
 
     @naming_keywords
-    def to_markdown(self, path: Path = None) -> str:
+    def to_markdown(self, path: Path = None, *, overwrite: bool = False) -> str:
         """A section for a dataset card.
 
         Args:
             path: Where to write it as well.
+            overwrite: Replace whatever file is there.
 
         >>> card.to_markdown().startswith("## ")
         True
         """
         from reliability.export.markup import to_markdown
 
-        return _written(to_markdown(self._warned()), path)
+        return self._written("markdown", to_markdown(self._warned()), path, overwrite)
 
     @naming_keywords
-    def to_latex(self, path: Path = None) -> str:
+    def to_latex(self, path: Path = None, *, overwrite: bool = False) -> str:
         """A table for a paper.
 
         Args:
             path: Where to write it as well.
+            overwrite: Replace whatever file is there.
 
         >>> "tabular" in card.to_latex()
         True
         """
         from reliability.export.markup import to_latex
 
-        return _written(to_latex(self._warned()), path)
+        return self._written("latex", to_latex(self._warned()), path, overwrite)
 
     @naming_keywords
-    def to_final_labels(self, path: Path = None, *, form: str | None = None) -> bytes:
+    def to_final_labels(
+        self, path: Path = None, *, form: str | None = None, overwrite: bool = False
+    ) -> bytes:
         """The dataset: each item's final label with its source, confidence and vote shares.
 
         Args:
             path: Where to write it as well.
             form: "csv", "xlsx" or "parquet", and for spans "jsonl" or "conll"; by default the path's
                 ending, or else CSV.
+            overwrite: Replace whatever file is there.
 
         >>> card.to_final_labels().decode("utf-8-sig").split(",")[:5]
         ['item', 'question', 'label', 'source', 'confidence']
         """
         from reliability.export import handover
 
-        return _written(handover.final_labels(self._analysis, form or form_of(path)), path)
+        content = handover.final_labels(self._analysis, form or form_of(path))
+        return self._written("final_labels", content, path, overwrite)
 
     @naming_keywords
-    def to_queue(self, path: Path = None, *, form: str | None = None) -> bytes:
+    def to_queue(self, path: Path = None, *, form: str | None = None, overwrite: bool = False) -> bytes:
         """The last run's items to rate again, for the `budget` or else for the `target`.
 
         Args:
             path: Where to write it as well.
             form: "csv", "json" for Label Studio or "zip" for MTurk; by default the path's ending.
+            overwrite: Replace whatever file is there.
 
         >>> "more_ratings" in card.to_queue().decode()
         True
         """
         from reliability.export import handover
 
-        return _written(handover.queue(self._analysis, form or form_of(path)), path)
+        content = handover.queue(self._analysis, form or form_of(path))
+        return self._written("queue", content, path, overwrite)
 
     @naming_keywords
-    def save(self, path: Path = None) -> bytes:
+    def save(self, path: Path = None, *, overwrite: bool = False) -> bytes:
         """The study with its edits, settings and provenance, as one file that `reliability.read` opens.
+
+        A study that was opened from a file with its original files keeps them.
 
         Args:
             path: Where to write it as well.
+            overwrite: Replace whatever file is there.
 
         >>> _ = card.save("pilot.reliability")
         >>> reliability.read("pilot.reliability").questions
         ['topic', 'tone']
         """
+        from reliability.storage.originals import carried_originals
         from reliability.storage.saving import to_saved_study
 
-        return _written(to_saved_study(self.study, self._analysis.settings), path)
+        settings = self._analysis.settings
+        content = to_saved_study(self.study, settings, carried_originals(self.study, settings))
+        return self._written("save", content, path, overwrite)
 
 
 class Comparison:
@@ -369,34 +397,38 @@ class Comparison:
         return json_result.comparison_dict([each.study.title for each in self._analyses], self._analyses)
 
     @naming_keywords
-    def to_json(self, path: Path = None) -> str:
+    def to_json(self, path: Path = None, *, overwrite: bool = False) -> str:
         """`to_dict` as strict JSON.
 
         Args:
             path: Where to write it as well.
+            overwrite: Replace whatever file is there.
 
         >>> '"name": "pilot"' in reliability.compare({"pilot": card}).to_json()
         True
         """
-        return _written(b"".join(JsonWriter().pieces(self.to_dict())), path).decode()
+        content = b"".join(JsonWriter().pieces(self.to_dict()))
+        return _written("comparison_json", content, self._analyses, path, overwrite).decode()
 
     @naming_keywords
-    def to_pdf(self, path: Path = None, *, paper: str = "a4", date: str | None = None) -> bytes:
+    def to_pdf(
+        self, path: Path = None, *, paper: str = "a4", date: str | None = None, overwrite: bool = False
+    ) -> bytes:
         """The table as a PDF.
 
         Args:
             path: Where to write it as well.
             paper: "a4" or "letter".
             date: A date to print. Without one, the same study gives the same bytes.
+            overwrite: Replace whatever file is there.
 
         >>> reliability.compare([card]).to_pdf()[:4]
         b'%PDF'
         """
         from reliability.export.pdf import comparison_pdf
 
-        return _written_pdf(
-            comparison_pdf(compare(self._analyses), ReportOptions(paper=paper).paper, date), path
-        )
+        pdf = comparison_pdf(compare(self._analyses), ReportOptions(paper=paper).paper, date)
+        return _written("comparison_pdf", _with_warning(pdf), self._analyses, path, overwrite)
 
 
 def _numbers(card: Card) -> str:
@@ -409,13 +441,16 @@ def _names(given: Iterable[str]) -> tuple[str, ...]:
     return tuple(map(str, given if isinstance(given, Iterable) and not isinstance(given, str) else [given]))
 
 
-def _written(content: Content, path: Path) -> Content:
+def _written(kind: str, content: Content, analyses: list[Analysis], path: Path, overwrite: bool) -> Content:
     if path is not None:
-        write_file(path, content)
+        output = Output(kind, content, analyses)
+        if not overwrite:
+            output.check(path)
+        output.write(path)
     return content
 
 
-def _written_pdf(pdf: Pdf, path: Path) -> bytes:
+def _with_warning(pdf: Pdf) -> bytes:
     if pdf.warning:
         warn([pdf.warning], UserWarning)
-    return _written(pdf.data, path)
+    return pdf.data

@@ -10,7 +10,7 @@ from reliability.analysis.notices import all_notices
 from reliability.api import analysis_of
 from reliability.cli.flags import files_argument, flags_of, given, input_paths, path_flag
 from reliability.cli.help import Command
-from reliability.cli.output import STANDARD_OUTPUT, check_outputs, deliver, finish, say
+from reliability.cli.output import OVERWRITE, STANDARD_OUTPUT, check_outputs, deliver, finish, say
 from reliability.presentation import comparison
 from reliability.presentation.report_options import ReportOptions
 from reliability.reading.each_question import study_per_question
@@ -39,16 +39,17 @@ from reliability.study.settings import Settings
         *flags_of(Settings),
         path_flag("json", "Write the results as JSON; - is standard output."),
         path_flag("pdf", "Write the table."),
+        OVERWRITE,
         *flags_of(ReportOptions, ("paper", "date")),
     ],
 )
-def compare(paths: tuple[str, ...], each_question: bool, **values: Any) -> None:
+def compare(paths: tuple[str, ...], each_question: bool, overwrite: bool, **values: Any) -> None:
     """Print a row of verdicts for each file.
 
     Save a dataset of several files as one study first, with `score --save`.
     """
     outputs = {kind: values[kind] for kind in ("json", "pdf") if values[kind]}
-    check_outputs(outputs, input_paths(paths, values))
+    check_outputs(outputs, input_paths(paths, values), overwrite=overwrite)
     report = given(ReportOptions, values)
     ReportOptions(**report)
     options = given(ReadOptions, values)
@@ -71,7 +72,13 @@ def compare(paths: tuple[str, ...], each_question: bool, **values: Any) -> None:
 
         print_comparison(comparison.compare([card._analysis for card in cards]), Console())
     table = reliability.compare(cards)
-    unwritten = deliver({"json": table.to_json, "pdf": partial(table.to_pdf, **report)}, outputs)
+    unwritten = deliver(
+        {"json": table.to_json, "pdf": partial(table.to_pdf, **report)},
+        outputs,
+        [card._analysis for card in cards],
+        overwrite=overwrite,
+        prefix="comparison_",
+    )
     if failed := [card.study.title for card in cards if not card.passed]:
         say(f"A quality gate failed for {', '.join(failed)}.")
     finish(unwritten, passed=not failed)

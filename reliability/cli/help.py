@@ -18,7 +18,7 @@ GROUPS = {
     "Edits": "exclude_rater merge_labels drop_label",
     "Verdicts and planning": "thresholds fail_under target budget cost_per_rating planned_items "
     "interval_width seed power_threshold power_draws power_unit",
-    "Outputs": "json pdf html xlsx methods markdown latex queue final_labels save",
+    "Outputs": "json pdf html xlsx methods markdown latex queue final_labels save overwrite",
     "What the reports hold": "title provenance sections paper date show_raters show_texts also_report",
     "Where studies are kept": "workspace no_workspace",
     "Sharing a server": "host user_header quota",
@@ -54,7 +54,8 @@ class Command(click.Command):
         if rest:
             with formatter.section("Other options"):
                 formatter.write_dl(list(rest.values()), col_max=24)
-        formatter.write("\n--help shows all of this, and -h only the most used.\n" * bool(self.common))
+        if self.common:
+            formatter.write("\n--help shows all of this, and -h only the most used.\n")
 
 
 def _brief(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:

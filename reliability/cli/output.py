@@ -1,23 +1,22 @@
 """Where the command line's words and files go."""
 
 import os
-import re
 import warnings
-import zipfile
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import click
 
-from reliability.export.files import Content, check_form, check_place, form_of, in_pieces, write_file
+from reliability.analysis.results import Analysis
+from reliability.export.files import Content, check_form, check_place, form_of, in_pieces
+from reliability.export.replacing import Output
 from reliability.notices.errors import Fix, InputError
 from reliability.notices.wording import listed, one_line
 from reliability.presentation.command_line import flags_for
 from reliability.study.fields import flag
 from reliability.study.limits import USE_COUNTS
-from reliability.version import PRODUCT
 from reliability.workers import side_by_side
 
 # The last is what a shell reports of a program whose pipe was closed.
@@ -25,7 +24,9 @@ GATE_FAILED, UNUSABLE, FAULT, NOBODY_READS = 1, 2, 70, 141
 STANDARD_OUTPUT = "-"
 # An output, with the warnings that making it gave.
 Made = tuple[Content, list[str]]
-_OWN_HEADINGS = {"queue": b"more_ratings", "final_labels": b"label,source,confidence"}
+OVERWRITE = click.Option(
+    ["--overwrite"], is_flag=True, help="Let an output replace a file that it otherwise would not."
+)
 
 
 def say(message: str) -> None:
@@ -46,12 +47,11 @@ def refuse(error: InputError | MemoryError, about: str = "") -> None:
     offer(error.fixes)
 
 
-def check_outputs(paths: Mapping[str, str], inputs: Iterable[str]) -> None:
-    """Before any work is done. Only a saved study may replace the file that it was read from."""
+def check_outputs(paths: Mapping[str, str], inputs: Iterable[str], *, overwrite: bool) -> None:
+    """Before any work is done. A saved study may replace its own file, which `deliver` then checks."""
     if list(paths.values()).count(STANDARD_OUTPUT) > 1:
         raise InputError("Only one output can go to standard output. Give the others a path.")
-    taken = {Path(os.path.realpath(each)) for each in inputs}
-    suffixes = {".csv", ".tsv", *(each.suffix.lower() for each in taken)}
+    read, taken = {Path(os.path.realpath(each)) for each in inputs}, set()
     for kind, path in paths.items():
         if path == STANDARD_OUTPUT:
             continue
@@ -63,46 +63,56 @@ def check_outputs(paths: Mapping[str, str], inputs: Iterable[str]) -> None:
         target = Path(path).resolve()
         if Path(path).is_char_device():
             continue
-        if target in taken and not (kind == "save" and target.suffix == ".reliability"):
+        if target in taken:
+            raise InputError(f"{flag(kind)} {path} would replace another output. Give each its own name.")
+        if target in read and kind != "save" and not overwrite:
             raise InputError(
-                f"{flag(kind)} {path} would overwrite an input or another output. Choose another path."
-            )
-        if _may_hold_ratings(target, kind, suffixes):
-            raise InputError(
-                f"{flag(kind)} {path} would overwrite what may be a file of ratings. "
-                f"Give {flag(kind)} a name of its own, or delete that file first."
+                f"{flag(kind)} {path} would replace an input. Choose another name, or replace it with "
+                "--overwrite."
             )
         taken.add(target)
 
 
-def _may_hold_ratings(target: Path, kind: str, suffixes: set[str]) -> bool:
-    """In `--pdf week*.csv` the shell makes the first input the output. An earlier output may be replaced."""
-    suffix = target.suffix.lower()
-    if not suffix or suffix not in suffixes or not target.is_file() or not target.stat().st_size:
-        return False
-    if suffix == ".xlsx" and zipfile.is_zipfile(target):
-        with zipfile.ZipFile(target) as book:
-            properties = "docProps/core.xml"
-            return properties not in book.namelist() or PRODUCT.encode() not in book.read(properties)
-    with target.open("rb") as stream:
-        start = stream.read(100_000)
-    if kind in _OWN_HEADINGS:
-        return _OWN_HEADINGS[kind] not in start
-    is_ours = re.match(rb'\{\s*"format":', start) if kind == "json" else PRODUCT.encode() in start
-    return not (is_ours or (kind == "save" and suffix == ".reliability"))
-
-
 def deliver(
-    makers: Mapping[str, Callable[[], Content]], paths: Mapping[str, str], *, in_workers: bool = False
+    makers: Mapping[str, Callable[[], Content]],
+    paths: Mapping[str, str],
+    analyses: Sequence[Analysis],
+    *,
+    overwrite: bool,
+    prefix: str = "",
+    in_workers: bool = False,
 ) -> list[str]:
-    """Write each output, whatever becomes of the others. Returns the flags of those that failed."""
-    failed, ready = [], _made_side_by_side(makers) if in_workers and len(paths) > 1 else {}
-    for kind, path in paths.items():
+    """Write each output, and return the flags of those that were not written. `prefix` qualifies their kinds.
+
+    One that fails stops no other. But none is written where one may not replace its file: in
+    `--pdf week*.csv` that file was meant as an input, so that all results are wrong.
+    """
+    ready = _made_side_by_side(makers) if in_workers and len(paths) > 1 else {}
+    outputs: dict[str, Output] = {}
+
+    def make(kind: str) -> None:
+        content, cautions = ready.pop(kind, None) or _made(makers[kind])
+        for caution in cautions:
+            say(f"Warning: {caution}")
+        outputs[kind] = Output(prefix + kind, content, analyses)
+
+    failed = _failures(make, paths)
+    to_check = [kind for kind in outputs if paths[kind] != STANDARD_OUTPUT and not overwrite]
+    if _failures(lambda kind: outputs[kind].check(paths[kind]), to_check):
+        return list(map(flag, paths))
+    failed += _failures(lambda kind: _write(outputs[kind], paths[kind]), outputs)
+    return [flag(kind) for kind in paths if kind in failed]
+
+
+def _failures(step: Callable[[str], None], kinds: Iterable[str]) -> list[str]:
+    """Take a step for each kind of output, and give the kinds for which it was refused."""
+    failed = []
+    for kind in kinds:
         try:
-            _deliver(ready.pop(kind, None) or _made(makers[kind]), path)
+            step(kind)
         except (InputError, MemoryError) as error:
             refuse(error, f"{flag(kind)}: ")
-            failed.append(flag(kind))
+            failed.append(kind)
     return failed
 
 
@@ -124,15 +134,12 @@ def _made(make: Callable[[], Content]) -> Made:
         return make(), [str(each.message) for each in caught]
 
 
-def _deliver(made: Made, path: str) -> None:
-    content, cautions = made
-    for caution in cautions:
-        say(f"Warning: {caution}")
+def _write(output: Output, path: str) -> None:
     if path == STANDARD_OUTPUT:
-        for piece in in_pieces(content):
+        for piece in in_pieces(output.content):
             click.echo(piece, nl=False)
     else:
-        write_file(path, content)
+        output.write(path)
         say(f"Wrote {path}")
 
 

@@ -16,7 +16,7 @@ from reliability.analysis.results import Analysis
 from reliability.api import analysis_of
 from reliability.cli.flags import files_argument, flags_of, given, input_paths, path_flag
 from reliability.cli.help import Command
-from reliability.cli.output import STANDARD_OUTPUT, check_outputs, deliver, finish, offer, say
+from reliability.cli.output import OVERWRITE, STANDARD_OUTPUT, check_outputs, deliver, finish, offer, say
 from reliability.export import json_result
 from reliability.export.files import FORMS, Content, form_of
 from reliability.notices.files import OTHER_READING
@@ -85,17 +85,18 @@ _EDITS = [
         *_EDITS,
         *flags_of(Settings),
         *(path_flag(kind, words) for kind, words in OUTPUTS.items()),
+        OVERWRITE,
         *flags_of(ReportOptions),
     ],
 )
-def score(paths: tuple[str, ...], **values: Any) -> None:
+def score(paths: tuple[str, ...], overwrite: bool, **values: Any) -> None:
     """Print the scorecard of some files.
 
     Whatever is not given is guessed, and the guess is reported. The exit status is 0 when done, 1 when a
     quality gate failed, and 2 for unusable input or an output that could not be written.
     """
     outputs = {kind: values[kind] for kind in OUTPUTS if values[kind]}
-    check_outputs(outputs, input_paths(paths, values))
+    check_outputs(outputs, input_paths(paths, values), overwrite=overwrite)
     settings, report = given(Settings, values), given(ReportOptions, values)
     report["sections"] = ReportOptions(**report).sections
     Settings(**{name: value for name, value in settings.items() if name != "published"})
@@ -113,7 +114,7 @@ def score(paths: tuple[str, ...], **values: Any) -> None:
     if "queue" in outputs or "budget" in settings:
         say(queue_answer(analysis, found) if (found := queue(analysis)) else why_no_queue(analysis))
     makers = {kind: _maker(analysis, kind, path, report) for kind, path in outputs.items()}
-    unwritten = deliver(makers, outputs, in_workers=suits_workers(analysis))
+    unwritten = deliver(makers, outputs, [analysis], overwrite=overwrite, in_workers=suits_workers(analysis))
     for gate in gates(analysis):
         say(gate.describe())
     finish(unwritten, passed=Scorecard(analysis).passed)

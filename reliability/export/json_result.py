@@ -128,7 +128,7 @@ def _result(analysis: Analysis, runs: list[Any], pairs: list[Any], questions: li
             _of(each, "code message warning") | {"questions": list(each.questions)}
             for each in all_notices(analysis)
         ],
-        "files": [asdict(each) for each in study.sources],
+        "files": [each.to_dict() for each in study.sources],
         "provenance": study.provenance.to_dict(),
         "settings": analysis.settings.to_dict(),
     }

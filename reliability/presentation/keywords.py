@@ -23,6 +23,7 @@ _KEYWORDS = {
     for name in names
 }
 _METHODS = {
+    "--overwrite": "overwrite=True",
     "--exclude-rater": "Study.exclude_raters",
     "--merge-labels": "Study.merge_labels",
     "--drop-label": "Study.drop_labels",

@@ -38,7 +38,7 @@ def open_study(name: str, data: bytes) -> Study:
             manifest = json.loads(archive.read(MANIFEST))
             newer = manifest["format"] > FORMAT
             ratings = b"" if newer else archive.read(RATINGS)
-        study = None if newer else _study_of(manifest, _records_of(name, ratings))
+        study = None if newer else _study_of(manifest, _records_of(name, ratings), data)
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise damaged from error
     if study is None:
@@ -54,7 +54,7 @@ def _records_of(name: str, ratings: bytes) -> Records:
     return Records(dict(zip(grid.names or (), (each.as_written for each in grid.columns), strict=True)))
 
 
-def _study_of(manifest: Manifest, records: Records) -> Study:
+def _study_of(manifest: Manifest, records: Records, data: bytes) -> Study:
     manifest = up_to_date(manifest, len(records))
     described = manifest["questions"]
     ends = list(accumulate(each["rows"] for each in described))
@@ -67,7 +67,7 @@ def _study_of(manifest: Manifest, records: Records) -> Study:
         manifest["main"],
         ReadOptions(**manifest["options"]),
         tuple(map(notice_from_dict, manifest["notices"])),
-        tuple(SourceNote(**each) for each in manifest["sources"]),
+        tuple(SourceNote(**each, saved_in=data) for each in manifest["sources"]),
         Provenance.of(dict(manifest["provenance"])),
         # A mapping, so that a file can never make the reader open a path.
         Settings(**{**manifest["settings"], "thresholds": dict(manifest["settings"]["thresholds"])}),

@@ -1,24 +1,38 @@
-"""Writing a saved study: a zip of one JSON description and the ratings as Parquet."""
+"""Writing a saved study, a zip of a JSON description and Parquet ratings, and what it could replace."""
 
 import io
 import json
 import zipfile
 from dataclasses import asdict
 
+import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
 
+from reliability.stats.arrays import distinct_rows, sum_by
 from reliability.storage.migrations import FORMAT, Manifest
-from reliability.storage.opening import MANIFEST, RATINGS
-from reliability.storage.originals import Originals, add_originals
+from reliability.storage.opening import MANIFEST, RATINGS, open_study
+from reliability.storage.originals import (
+    Originals,
+    add_originals,
+    carried_originals,
+    carries_originals,
+    originals_in,
+    saved_files_of,
+)
+from reliability.storage.recipe import Recipe, to_entries
 from reliability.storage.saved_notices import notice_to_dict
 from reliability.study.column import Column
 from reliability.study.fields import changed_options
 from reliability.study.question import Question
 from reliability.study.records import Records
 from reliability.study.settings import Settings
+from reliability.study.spelling import identity
 from reliability.study.study import Study
 from reliability.version import __version__
+
+# These are set for one command, and are nobody's work.
+_PASSING = ("settings/seed", "settings/budget", "settings/fail_under")
 
 
 def to_saved_study(study: Study, settings: Settings, originals: Originals | None = None) -> bytes:
@@ -38,7 +52,7 @@ def to_saved_study(study: Study, settings: Settings, originals: Originals | None
         "decisions": [asdict(each) for each in study.decisions],
         "settings": settings.to_dict(),
         "provenance": study.provenance.to_dict(),
-        "sources": [asdict(source) for source in study.sources],
+        "sources": [source.to_dict() for source in study.sources],
         "notices": list(map(notice_to_dict, original.file_notices)),
     }
     stream = io.BytesIO()
@@ -78,3 +92,64 @@ def _as_parquet(records: Records) -> bytes:
     stream = io.BytesIO()
     parquet.write_table(table, stream, compression="zstd", store_schema=False)
     return stream.getvalue()
+
+
+def lost_by_replacing(data: bytes, study: Study, settings: Settings) -> list[str]:
+    """What the saved study in `data` holds and another study does not, such as "ratings" or "edits".
+
+    A study that was opened from that very file may have changed its choices, decisions and description.
+    """
+    old, is_revision = open_study("The file", data), data in saved_files_of(study)
+    was, now = _work_in(old, old.settings), _work_in(study, settings)
+    gone = {key.partition("/")[0] for key in was if key not in now and key not in _PASSING}
+    altered = {key.partition("/")[0] for key in was if was[key] != now.get(key) and not is_revision}
+    lost = {
+        "ratings": not _has_files_of(old, study) and not _has_ratings_of(old, study),
+        "original files": not _has_originals_of(data, carried_originals(study, settings)),
+        "edits": not set(old.edits) <= set(study.edits),
+        "decisions": "decisions" in gone | altered,
+        "a description": "provenance" in gone | altered,
+        "options": bool(gone & altered & {"options", "settings"}),
+    }
+    return [what for what, is_lost in lost.items() if is_lost]
+
+
+def _work_in(study: Study, settings: Settings) -> dict[str, object]:
+    return to_entries(
+        Recipe(
+            options=study.original.options,
+            settings=settings,
+            provenance=study.provenance,
+            decisions=study.decisions,
+        )
+    )
+
+
+def _has_files_of(old: Study, new: Study) -> bool:
+    """Whether the very files that gave the old ratings have just been read."""
+    at_hand = {each.sha256 for each in new.sources if each.sha256 and not each.saved_in}
+    return bool(old.sources) and all(each.sha256 in at_hand for each in old.sources)
+
+
+def _has_ratings_of(old: Study, new: Study) -> bool:
+    questions = new.original.by_name
+    return all(
+        name in questions and _are_among(each.records, questions[name].records)
+        for name, each in old.original.by_name.items()
+    )
+
+
+def _are_among(old: Records, new: Records) -> bool:
+    """Runs may have been renamed, and added ratings can change a label's commonest spelling."""
+    both = Records.concat([old, new])
+    both = both.put(label=both["label"].map(lambda label: str(identity(label))))
+    distinct, row = distinct_rows(*(both[key].codes for key in old.columns if key != "run"))
+    before, after = (sum_by(part, None, len(distinct)) for part in np.split(row, [len(old)]))
+    return bool((before <= after).all())
+
+
+def _has_originals_of(data: bytes, carried: Originals | None) -> bool:
+    if not carries_originals("The file", data):
+        return True
+    old = originals_in("The file", data)
+    return bool(old and carried and old.contents.keys() <= carried.contents.keys())

@@ -114,5 +114,5 @@ def test_a_failed_write_leaves_the_earlier_file_whole(tmp_path, monkeypatch):
     earlier = reliability.score(demo("photos")).save(path)
     monkeypatch.setattr(os, "fsync", full_disk)
     with pytest.raises(reliability.InputError, match="No space"):
-        reliability.score(demo("reviews")).save(path)
+        reliability.score(demo("reviews")).save(path, overwrite=True)
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], earlier)
