@@ -107,13 +107,10 @@ def what_if() -> None:
         )
         chosen = controls.pick_several("Labels", labels, "edited labels")
         merging = action == "merge labels"
-        name = (
+        if merging:
             controls.entry(
                 st.text_input, "Name of the merged label", "merged name", "", placeholder="Optional"
             )
-            if merging
-            else ""
-        )
         say("Merges that would raise alpha most", "heading")
         if helpful:
             display.table(
@@ -122,10 +119,15 @@ def what_if() -> None:
         else:
             say("No two labels are confused often enough for a merge to help.", "note")
     with right:
+        asked = study.main_name
         if merging and len(chosen) > 1:
-            try_edit(analysis, (action, chosen, name), lambda: study.merge_labels(chosen, into=name or None))
+            try_edit(
+                analysis,
+                (action, chosen),
+                lambda now: now.merge_labels(chosen, into=focus.get("merged name") or None, question=asked),
+            )
         elif chosen and not merging:
-            try_edit(analysis, (action, chosen), lambda: study.drop_labels(chosen))
+            try_edit(analysis, (action, chosen), lambda now: now.drop_labels(chosen, question=asked))
         else:
             say("Choose labels to see the numbers before and after.", "note")
 

@@ -33,7 +33,7 @@ def in_a_spreadsheet() -> None:
     say(
         "Fill in the column “label”, and “by” and “note” if you like. Rows without a label stay open.", "note"
     )
-    deciding.upload_box(analysis)
+    deciding.upload_box()
 
 
 def other_formats() -> None:

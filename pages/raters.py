@@ -19,10 +19,9 @@ from reliability.analysis.tables.questions import raters_across_questions
 from reliability.dashboard import controls, display, parts, shell
 from reliability.dashboard.item_list import item_list
 from reliability.dashboard.pickers import one_run
-from reliability.dashboard.text import alert, say
-from reliability.dashboard.what_if import try_edit
+from reliability.dashboard.text import say
+from reliability.dashboard.what_if import apply_edit, try_edit
 from reliability.dashboard.workspace import current
-from reliability.notices.errors import InputError
 from reliability.notices.spans import NO_GROUP_TEST
 from reliability.notices.wording import names as in_quotes
 from reliability.notices.wording import quoted, shorten
@@ -117,7 +116,7 @@ def what_if() -> None:
         try_edit(
             analysis,
             (chosen, question, where),
-            lambda: study.exclude_raters(chosen, question=question, run=where or None),
+            lambda now: now.exclude_raters(chosen, question=question, run=where or None),
             with_verdicts=True,
         )
 
@@ -165,11 +164,9 @@ def by_group() -> None:
                 kwargs={"group": (*study.options.group, column)},
             )
     if as_runs:
-        try:
-            dataset.adopt(study.groups_as_runs(column))
+        if apply_edit(lambda now: now.groups_as_runs(column)):
             shell.go_to("scorecard")
-        except InputError as error:
-            alert(str(error), "error")
+        st.rerun()
     found = groups(analysis, column)
     with answer:
         say(answers.groups(found) if analysis.kind.whole_items else NO_GROUP_TEST().message, "answer")

@@ -14,7 +14,7 @@ def tickets():
 
 def test_an_edit_that_no_longer_fits_leaves_the_others_applied():
     dataset = tickets()
-    dataset.adopt(dataset.study.drop_labels(["login"]).merge_labels(["billing", "refund"], into="money"))
+    dataset.edit(lambda study: study.drop_labels(["login"]).merge_labels(["billing", "refund"], into="money"))
     dataset.choose(missing=("login",))
     assert [each.edit.kind for each in dataset.unfit_edits] == ["drop_labels"]
     assert "money" in dataset.study.labels
@@ -22,13 +22,14 @@ def test_an_edit_that_no_longer_fits_leaves_the_others_applied():
     assert (dataset.unfit_edits, len(dataset.study.edits)) == ((), 2)
 
 
-def test_a_preview_of_an_earlier_reading_is_applied_to_the_present_one():
+def test_a_further_edit_keeps_one_that_does_not_fit_for_now():
     dataset = tickets()
-    preview = dataset.study.merge_labels(["billing", "refund"], into="money")
+    dataset.edit(lambda study: study.drop_labels(["login"]))
     dataset.choose(missing=("login",))
-    dataset.adopt(preview)
-    dataset.adopt(preview)
-    assert (dataset.study.labels, len(dataset.study.edits)) == (["delivery", "fault", "money"], 1)
+    dataset.edit(lambda study: study.merge_labels(["billing", "refund"], into="money"))
+    assert [each.edit.kind for each in dataset.unfit_edits] == ["drop_labels"]
+    dataset.choose(missing=())
+    assert (dataset.study.labels, len(dataset.study.edits)) == (["delivery", "fault", "money"], 2)
 
 
 def test_without_a_workspace_work_is_saved_only_as_far_as_the_file_goes():

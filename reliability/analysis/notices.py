@@ -68,17 +68,19 @@ def edit_notices(analysis: Analysis) -> list[Notice]:
 
 
 def describe_edit(study: Study, edit: Edit) -> str:
-    """What one of the study's edits did, with the ratings that it removed."""
+    """What one of the study's edits did, with the ratings and items that it removed."""
     losses = [loss for each in study.by_name.values() for own, loss in each.edits_and_losses if own is edit]
     runs = list(dict.fromkeys(name for loss in losses for name in loss.runs))
     if not runs:
         return edit.describe()
     where = f" in {names(runs, 4)}" * (len(study.original.all_runs) > 1 and not edit.run)
     whose = " by raters in no group" * (edit.kind == "groups_as_runs")
-    return (
-        f"{edit.describe()} That removed "
-        f"{counted(sum(loss.ratings for loss in losses), 'rating')}{whose}{where}."
-    )
+    ratings = counted(sum(loss.ratings for loss in losses), "rating")
+    told = f"{edit.describe()} That removed {ratings}{whose}{where}."
+    if not (items := len({item for loss in losses for item in loss.items})):
+        return told
+    there = " there" if len(study.original.all_runs) > 1 or study.has_several else ""
+    return f"{told} It also removed {counted(items, 'item')} that had no other rating{there}."
 
 
 def disclosures(analysis: Analysis) -> list[str]:

@@ -21,7 +21,7 @@ def change_text(old: Recipe, new: Recipe) -> str:
         *_report(old, new),
     ]
     rest = len(told) - MOST_SENTENCES
-    more = [f"Changed {counted(rest, 'more thing')}."] * (rest > 0)
+    more = [f"Changed {counted(rest, 'more thing')}."] if rest > 0 else []
     return " ".join([*told[:MOST_SENTENCES], *more]) or "Changed the study."
 
 
@@ -50,7 +50,7 @@ def _provenance(old: Provenance, new: Provenance) -> Iterator[str]:
         yield f"Named the study {quoted(new.title)}." if new.title else "Cleared the study’s name."
     for run in dict.fromkeys(["", *old.runs, *new.runs]):
         was, now = (each.runs.get(run, {}) if run else each.dataset for each in (old, new))
-        whose = f" of the run {quoted(run)}" * bool(run)
+        whose = f" of the run {quoted(run)}" if run else ""
         yield from (_set(FIELDS[key], now.get(key), whose) for key in FIELDS if was.get(key) != now.get(key))
 
 

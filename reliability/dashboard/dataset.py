@@ -1,6 +1,6 @@
 """One open study: its recipe, and the last reading of it that worked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any
@@ -9,25 +9,30 @@ from reliability.analysis.results import Analysis
 from reliability.dashboard import run_provenance
 from reliability.dashboard.change_text import change_text
 from reliability.notices.errors import InputError
-from reliability.notices.wording import counted, quoted
+from reliability.notices.wording import counted, names, quoted
 from reliability.reading.building import Reading, build_study, plan_sources, question_names
 from reliability.reading.planning import Planned
 from reliability.reading.source import Source
 from reliability.storage.originals import Originals
-from reliability.storage.recipe import KeptEdit, KeptFile, Recipe, with_edits
+from reliability.storage.recipe import KeptEdit, KeptFile, Recipe, decisions_in, with_edits
 from reliability.storage.saving import to_saved_study
 from reliability.storage.sources import decoded, kept_source
 from reliability.storage.workspace.journal import Journal
 from reliability.study import limits
-from reliability.study.decisions import Decision
+from reliability.study.decisions import Decision, checked
 from reliability.study.edits import Edit
 from reliability.study.options import ReadOptions
 from reliability.study.provenance import Provenance
 from reliability.study.settings import Settings
+from reliability.study.spelling import folded
 from reliability.study.study import Study
 
 # Work on a study past either size waits for its turn.
 LARGE_BYTES, LARGE_ROWS = 250_000, 20_000
+_UNREAD = (
+    "The study was not {}, as its files cannot be read with the present choices. Correct that on the Data "
+    "page, or undo the last change."
+)
 _numbers = count()
 
 
@@ -66,6 +71,8 @@ class Dataset:
     focus: dict[str, Any] = field(default_factory=dict)
     # Uploads under the name of one of the files, which wait for the user's word.
     namesakes: tuple[Source, ...] = ()
+    # The rows of an uploaded sheet that would overrule a decision, which wait likewise.
+    overruling: tuple[Decision, ...] = ()
     # What the study held when it was last open, if this release reads its files differently.
     read_earlier_as: str = ""
     # The recipe that the user has a file of, or can get back without one.
@@ -152,10 +159,11 @@ class Dataset:
     def sources(self) -> tuple[Source, ...]:
         """A file that the workspace has lost has no `data`."""
         wanted = [(file.name, file.sha256) for file in self.files]
-        self._parsed = {key: self._parsed.get(key) or self._parse(*key) for key in wanted}
+        self._parsed = {key: self._parsed.get(key) or self.parsed(*key) for key in wanted}
         return tuple(self._parsed[key] for key in wanted)
 
-    def _parse(self, name: str, sha256: str) -> Source:
+    def parsed(self, name: str, sha256: str) -> Source:
+        """A file that the study has or had."""
         data = self.journal.content(sha256)
         try:
             return kept_source(name, data) if data else Source(name, sha256)
@@ -226,6 +234,45 @@ class Dataset:
             summary = f"Decided {counted(len(decisions), 'item')}." if decisions[1:] else one
             self.change(summary, decisions=study.with_decisions(decisions).decisions)
 
+    def take_sheet(self, rows: Sequence[Decision], person: str) -> list[Decision]:
+        """Make the decisions of a sheet that overrule nobody, and return them. The others wait.
+
+        A sheet does not say when it was downloaded, so any decision here may be newer than its row.
+        """
+        made = {(each.question, each.item): each for each in self.recipe.decisions}
+        history = self.journal.history
+        earlier = {(each.question, each.item) for change in history for each in decisions_in(change.old)}
+        taken: list[Decision] = []
+        waiting: list[Decision] = []
+        for row in rows:
+            key, signed = (row.question, row.item), replace(row, by=row.by or person)
+            own = made.get(key)
+            if own is None:
+                (waiting if key in earlier else taken).append(signed)
+            elif self.standing_label(own) != row.label or _are_two_notes(own.note, row.note):
+                waiting.append(signed)
+            elif (filled := replace(own, by=own.by or row.by, note=own.note or row.note)) != own:
+                taken.append(filled)
+        self.overruling = tuple(waiting)
+        self.decide(taken)
+        return taken
+
+    def settle_overruling(self, rows: Sequence[Decision], *, take: bool) -> None:
+        settled = set(rows)
+        waiting, self.overruling = self.overruling, tuple(r for r in self.overruling if r not in settled)
+        if take:
+            self.decide([row for row in waiting if row in settled])
+
+    def standing_label(self, decision: Decision) -> str | None:
+        """The final label that a decision gives, or None when it no longer fits the study."""
+        study = self.study
+        if study is None or decision.question not in study.by_name:
+            return None
+        try:
+            return checked(decision, study.by_name[decision.question]).label
+        except InputError:
+            return None
+
     def reopen(self, question: str, item: str) -> None:
         kept = tuple(each for each in self.recipe.decisions if (each.question, each.item) != (question, item))
         self.change(f"Took back the decision on {quoted(item)}.", decisions=kept)
@@ -243,16 +290,18 @@ class Dataset:
     def drop_edits(self, edits: Sequence[KeptEdit]) -> None:
         self.change(edits=tuple(each for each in self.recipe.edits if each not in edits))
 
-    def adopt(self, edited: Study) -> None:
-        """Take over an edited study with everything that its preview computed."""
-        now, applied, reading = self.study, self.applied_edits, self.outcome.reading
-        same = 0
-        while now and same < min(len(applied), len(edited.edits)) and now.edits[same] == edited.edits[same]:
-            same += 1
-        edits = with_edits(applied[:same], edited.edits[same:])
-        self.change(edits=edits)
-        if reading and edited.original.by_name is reading.study.by_name and self.recipe.edits == edits:
-            self._edited = Edited((reading, edits), edited.with_main(edited.questions[0]))
+    def edit(self, make: Callable[[Study], Study]) -> None:
+        """Add the edits that `make` does to the study as it is now, with what other tabs have changed."""
+        self.journal.catch_up()
+        study = self.study
+        if study is None or self.outcome.error:
+            raise InputError(_UNREAD.format("edited"))
+        edited, unfit = make(study), self.unfit_edits
+        edits = with_edits(self.recipe.edits, edited.edits[len(study.edits) :])
+        self.change(edits=edits, decisions=edited.decisions)
+        if self.recipe.edits == edits:
+            # The other questions keep what has been computed for them.
+            self._edited = Edited((self.outcome.reading, edits), edited, unfit)
 
     @property
     def new_edits(self) -> tuple[Edit, ...]:
@@ -272,9 +321,15 @@ class Dataset:
         return {file.sha256: self.content(file) for file in self.files}
 
     def as_saved_study(self, *, with_originals: bool = False) -> bytes:
-        analysis = self.analysis
-        if analysis is None:
-            raise InputError("The files cannot be read yet. Open the study, and see its Data page.")
+        """The study as it is now. Refused where the file would hold an earlier state, or a part."""
+        analysis, failures = self.analysis, self.outcome.planned.failures
+        if analysis is None or self.outcome.error:
+            raise InputError(_UNREAD.format("saved"))
+        if failures and not with_originals:
+            raise InputError(
+                f"The study was not saved, as {names(each.name for each in failures)} cannot be read and "
+                "would be missing. Correct or remove that on the Data page."
+            )
         originals = Originals(self.recipe, self.contents) if with_originals else None
         if originals:
             # Or the file could not be opened again. The ratings need room beside the originals.
@@ -308,9 +363,12 @@ class Dataset:
         )
 
 
+def _are_two_notes(one: str, other: str) -> bool:
+    return bool(one and other) and folded(one) != folded(other)
+
+
 def _lost(name: str) -> InputError:
     return InputError(
         f"The workspace’s copy of {name} is missing or damaged. Upload that file again, or remove it "
-        "from the "
-        "study."
+        "from the study."
     )

@@ -1,15 +1,15 @@
 """Deciding doubtful items: one at a time, or from a spreadsheet."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from reliability.analysis import final_labels
-from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
 from reliability.dashboard import controls
+from reliability.dashboard.dataset import Dataset
 from reliability.dashboard.text import alert, literal, say
 from reliability.dashboard.workspace import current
 from reliability.notices.errors import InputError
@@ -18,6 +18,7 @@ from reliability.presentation.formats import percent
 from reliability.reading.decisions import read_decisions
 from reliability.stats.kinds.dispatch import by_kind
 from reliability.storage.sources import source_of_bytes
+from reliability.storage.workspace.errors import WorkspaceError
 from reliability.storage.workspace.shelf import LOCAL
 from reliability.study.decisions import EMPTY_SET, IN_A_SET, Decision
 from reliability.study.spelling import number
@@ -156,19 +157,26 @@ def decided_so_far(run: RunResults) -> None:
     rows = st.container(gap="xsmall")
     for each in controls.page_of(made, A_PAGE, "decided"):
         with rows.container(horizontal=True, vertical_alignment="center"):
-            told = [f"{quoted(each.item)} {outcome(run, each.label)}", each.by and f"by {each.by}", each.note]
-            say(" · ".join(filter(None, told)))
+            label = dataset.standing_label(each)
+            told = f"{quoted(each.item)} {_in_words(run, each, label)}"
+            say(told if label else f"{told} · Not applied: the study no longer has that item or label.")
             if dataset.journal.can_edit:
                 st.button(
                     "Take back",
-                    key=f"reopen-{each.item}",
+                    key=f"reopen-{dataset.number}-{each.question}-{each.item}",
                     type="tertiary",
                     on_click=dataset.reopen,
                     args=(each.question, each.item),
                 )
 
 
-def upload_box(analysis: Analysis) -> None:
+def _in_words(run: RunResults, decision: Decision, label: str | None) -> str:
+    """`label` is the one that the decision gives, if it fits the study."""
+    told = outcome(run, label) if label else f"was {quoted(decision.label)}"
+    return " · ".join(filter(None, [told, decision.by and f"by {decision.by}", decision.note]))
+
+
+def upload_box() -> None:
     """The rows that are in order are taken, whatever is wrong with the others."""
     dataset = current()
     if not dataset.journal.can_edit:
@@ -179,10 +187,15 @@ def upload_box(analysis: Analysis) -> None:
         if (file := st.session_state[key]) is None:
             return
         try:
-            found = read_decisions(source_of_bytes(file.name, file.getvalue()), analysis.study)
-            dataset.decide([replace(each, by=each.by or _who()) for each in found.decisions])
-            told = f"Took {counted(len(found.decisions), 'decision')}.", found.refused
-        except InputError as error:
+            dataset.journal.catch_up()
+            if (study := dataset.study) is None:
+                raise InputError("The study has no ratings to decide on any more.")
+            found = read_decisions(source_of_bytes(file.name, file.getvalue()), study)
+            taken = len(dataset.take_sheet(found.decisions, _who()))
+            same = len(found.decisions) - taken - len(dataset.overruling)
+            known = f" The study already had {same:,} more." if same else ""
+            told = f"Took {counted(taken, 'decision')}.{known}", found.refused
+        except (InputError, WorkspaceError) as error:
             told = "", str(error)
         dataset.focus |= {
             "decisions taken": told,
@@ -193,3 +206,37 @@ def upload_box(analysis: Analysis) -> None:
     taken, refused = dataset.focus.get("decisions taken", ("", ""))
     say(taken, "info")
     alert(refused, "error")
+    _ask_about_overruling(dataset)
+
+
+def _ask_about_overruling(dataset: Dataset) -> None:
+    analysis, waiting = dataset.analysis, dataset.overruling
+    if analysis is None or not waiting:
+        return
+    say(
+        f"The sheet differs from the study on {counted(len(waiting), 'item')}. The study’s may have been "
+        "decided or taken back since the sheet was downloaded, so it stands unless you take the sheet’s.",
+        "warning",
+    )
+    made = {(each.question, each.item): each for each in dataset.recipe.decisions}
+
+    def told(decision: Decision) -> str:
+        name = decision.question if decision.question in analysis.study.by_name else analysis.question.name
+        return _in_words(analysis.of(name).runs[0], decision, dataset.standing_label(decision))
+
+    def button(label: str, rows: Sequence[Decision], *, take: bool, **more: Any) -> None:
+        settle = partial(dataset.settle_overruling, rows, take=take)
+        st.button(label, key=f"{label}-{dataset.number}-{hash(tuple(rows))}", on_click=settle, **more)
+
+    rows = st.container(gap="xsmall")
+    for row in controls.page_of(waiting, A_PAGE, "overruling"):
+        own = made.get((row.question, row.item))
+        where = f" for {quoted(row.question)}" if analysis.study.has_several else ""
+        here = told(own) if own else "is open again"
+        with rows.container(horizontal=True, vertical_alignment="center"):
+            say(f"In the study, {quoted(row.item)}{where} {here}. In the sheet, it {told(row)}.")
+            button("Take the sheet’s", [row], take=True, type="tertiary")
+    with st.container(horizontal=True):
+        button("Keep the study’s", waiting, take=False, type="primary")
+        if waiting[1:]:
+            button(f"Take all {len(waiting):,} from the sheet", waiting, take=True)

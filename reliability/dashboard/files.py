@@ -12,11 +12,10 @@ from reliability.notices.errors import InputError
 from reliability.notices.wording import names, one_line, quoted
 from reliability.reading.source import Source
 from reliability.reading.tables.header import grid_name, to_table
-from reliability.storage.recipe import KeptFile, new_id, next_place
+from reliability.storage.recipe import KeptFile, files_in, new_id, next_place
 from reliability.storage.sources import decoded, kept_source
 from reliability.storage.workspace.errors import WorkspaceError
 from reliability.study.options import ReadOptions
-from reliability.study.provenance import Provenance
 
 
 def kept_files(sources: Sequence[Source], first_place: int = 1) -> tuple[KeptFile, ...]:
@@ -60,13 +59,16 @@ def add(dataset: Dataset, sources: Sequence[Source]) -> None:
     """A table with the columns of an earlier one inherits the choices that were made for that one alone."""
     if not sources:
         return
-    sources = list(_with_free_names(sources, {file.name for file in dataset.files}))
     options, models = dataset.options, []
+    if not dataset.files:
+        options = _without_choices_for(options, _last_removed(dataset), sources)
+    run_names = {new for _, new in options.rename_run} - {old for old, _ in options.rename_run}
+    sources = list(_with_free_names(sources, {file.name for file in dataset.files}, run_names))
     for source in sources if options.in_file else ():
         for model, pairs in _inherited(source, dataset):
             options = replace(options, in_file=(*options.in_file, *pairs))
             models.append(model)
-    like = f", with the choices made for {names(dict.fromkeys(models), 3)}" * bool(models)
+    like = f", with the choices made for {names(dict.fromkeys(models), 3)}" if models else ""
     dataset.change(
         f"Added {names((each.name for each in sources), 3)}{like}.",
         sources,
@@ -96,23 +98,30 @@ def settle_namesakes(dataset: Dataset, sources: Sequence[Source], answer: str) -
 
 
 def remove(dataset: Dataset, file_id: str) -> None:
-    """With the choices that named this file, its sheets or its runs."""
+    """With the choices that named this file, its sheets or its runs. The last file leaves them all."""
     pairs = list(zip(dataset.files, dataset.sources, strict=True))
     file, source = next((pair for pair in pairs if pair[0].id == file_id), (None, None))
     if file is None or source is None:
         return
     summary, rest = f"Removed {quoted(file.name)}.", tuple(each for each in dataset.files if each is not file)
-    if not rest:
-        title = dataset.recipe.provenance.title
-        dataset.change(
-            summary, files=(), options=ReadOptions(), edits=(), decisions=(), provenance=Provenance(title)
-        )
-        return
-    pieces = [piece for piece in dataset.outcome.planned.pieces if piece.sha256 == file.sha256]
-    gone = _names_in(source) | {name for piece in pieces for name in (piece.name, piece.body.stem)}
-    gone -= {name for each in dataset.sources if each is not source for name in _names_in(each)}
-    options = dataset.options
-    options = replace(
+    options, others = dataset.options, [each for each in dataset.sources if each is not source]
+    if rest:
+        pieces = [piece for piece in dataset.outcome.planned.pieces if piece.sha256 == file.sha256]
+        gone = _names_in(source) | {name for piece in pieces for name in (piece.name, piece.body.stem)}
+        options = _without_choices_for(options, gone, others)
+    dataset.change(summary, files=rest, options=options)
+
+
+def _last_removed(dataset: Dataset) -> set[str]:
+    """The names of the files, and of their sheets, that a study without files had last."""
+    history = reversed(dataset.journal.history)
+    removed = next(filter(None, (files_in(change.old) for change in history)), ())
+    return {name for file in removed for name in _names_in(dataset.parsed(file.name, file.sha256))}
+
+
+def _without_choices_for(options: ReadOptions, gone: set[str], staying: Sequence[Source]) -> ReadOptions:
+    gone = gone - {name for source in staying for name in _names_in(source)}
+    return replace(
         options,
         in_file=tuple(pair for pair in options.in_file if pair[0].rpartition(":")[0] not in gone),
         rename_run=tuple(pair for pair in options.rename_run if pair[0] not in gone),
@@ -122,7 +131,6 @@ def remove(dataset: Dataset, file_id: str) -> None:
         further_round=tuple(name for name in options.further_round if name not in gone),
         judge=tuple(name for name in options.judge if name not in gone),
     )
-    dataset.change(summary, files=rest, options=options)
 
 
 def _names_in(source: Source) -> set[str]:
@@ -130,11 +138,16 @@ def _names_in(source: Source) -> set[str]:
     return {source.name, PurePosixPath(source.name).stem, *(name for pair in both for name in pair)}
 
 
-def _with_free_names(sources: Sequence[Source], taken: set[str]) -> Iterator[Source]:
+def _with_free_names(sources: Sequence[Source], taken: set[str], run_names: set[str]) -> Iterator[Source]:
+    """A file is also kept from the name that a run was given, as the two would be pooled."""
+
+    def is_free(name: str) -> bool:
+        return name not in taken and PurePosixPath(name).stem not in run_names
+
     for source in sources:
-        if source.name in taken:
+        if not is_free(source.name):
             stem, dot, ending = source.name.partition(".")
-            name = next(name for n in count(2) if (name := f"{stem} ({n}){dot}{ending}") not in taken)
+            name = next(name for n in count(2) if is_free(name := f"{stem} ({n}){dot}{ending}"))
             source = kept_source(name, source.data or b"")
         taken.add(source.name)
         yield source

@@ -11,6 +11,7 @@ from reliability.dashboard.workspace import Workspace
 from reliability.notices.wording import counted, listed, names, shorten
 from reliability.storage.workspace.history import Change
 from reliability.storage.workspace.journal import Journal
+from reliability.study.fields import changed_options
 
 NEWS_SHOWN = 3
 
@@ -23,10 +24,9 @@ def show(space: Workspace) -> None:
         waiting = len(journal.unwritten)
         held = (
             f" This tab holds {counted(waiting, 'change')} that will be kept once that is mended. Until "
-            "then, "
-            "do not close or refresh it, or else save the study as a file first."
+            "then, do not close or refresh it, or else save the study as a file first."
         )
-        say(journal.disk_trouble + held * bool(waiting), "error")
+        say(journal.disk_trouble + held if waiting else journal.disk_trouble, "error")
     for remark in space.remarks:
         say(remark, "info")
     troubles = [
@@ -44,11 +44,29 @@ def of_study(dataset: Dataset) -> None:
     _clashes(dataset.journal)
     _news(dataset.journal)
     _namesakes(dataset)
+    _kept_without_files(dataset)
     if dataset.read_earlier_as:
         say(
             "This release reads the study’s files differently than the one that last opened it, which found "
             f"{dataset.read_earlier_as} Check the Data page before you use these results.",
             "warning",
+        )
+
+
+def _kept_without_files(dataset: Dataset) -> None:
+    recipe = dataset.recipe
+    if recipe.files or dataset.is_demo:
+        return
+    counts = {
+        "reading choice": len(changed_options(recipe.options)),
+        "edit": len(recipe.edits),
+        "decision": len(recipe.decisions),
+    }
+    if kept := [counted(count, noun) for noun, count in counts.items() if count]:
+        say(
+            f"This study has no file, and keeps {listed(kept)} for the next one that you upload. "
+            "For other data, start a new study.",
+            "info",
         )
 
 
@@ -67,7 +85,7 @@ def _clashes(journal: Journal) -> None:
 def _news(journal: Journal) -> None:
     if news := journal.news:
         latest = " ".join(change.summary for change in news[-NEWS_SHOWN:])
-        more = f" The history has {len(news) - NEWS_SHOWN:,} more." * (len(news) > NEWS_SHOWN)
+        more = f" The history has {len(news) - NEWS_SHOWN:,} more." if len(news) > NEWS_SHOWN else ""
         say(f"{_who(journal, news)} changed this study: {latest}{more}", "info")
 
 
@@ -75,9 +93,9 @@ def _who(journal: Journal, changes: Iterable[Change]) -> str:
     own = journal.shelf.person
     people = dict.fromkeys(change.person for change in changes)
     others = [shorten(person) for person in people if person != own]
-    return (
-        listed([*others, *["another tab of yours"] * (own in people)]) if others else "Another tab of yours"
-    )
+    if not others:
+        return "Another tab of yours"
+    return listed([*others, "another tab of yours"] if own in people else others)
 
 
 def _namesakes(dataset: Dataset) -> None:
@@ -91,7 +109,7 @@ def _namesakes(dataset: Dataset) -> None:
         "warning",
     )
     answers = {
-        "replace": f"Replace the old file{'s' * (not one)}",
+        "replace": "Replace the old file" if one else "Replace the old files",
         "add": "Keep both",
         "discard": "Discard the upload",
     }

@@ -21,7 +21,9 @@ CHANGES_SHOWN = 8
 def study_bar(dataset: Dataset, analysis: Analysis | None, page: str) -> None:
     journal = dataset.journal
     with st.container(horizontal=True, vertical_alignment="center", key="study-bar"):
-        shared = f" · shared by {shorten(journal.owner)}, to {journal.role}" * (journal.role != "owner")
+        shared = (
+            f" · shared by {shorten(journal.owner)}, to {journal.role}" if journal.role != "owner" else ""
+        )
         say(shorten(dataset.title) + shared, "note")
         question_picker(analysis, page)
         st.space("stretch")
@@ -87,7 +89,7 @@ def _history(journal: Journal) -> None:
         with rows.container(horizontal=True, vertical_alignment="center"):
             with st.container(gap=None):
                 say(change.summary)
-                told = [when(change.time), shorten(change.person), "undone" * (change.id in gone)]
+                told = [when(change.time), shorten(change.person), "undone" if change.id in gone else ""]
                 say(sentence_case(" · ".join(filter(None, told))), "note")
             if journal.can_edit and not change.undoes and change.id not in gone and journal.can_undo(change):
                 st.button(

@@ -11,24 +11,28 @@ from reliability.analysis.tables.runs import edit_effect
 from reliability.dashboard import display
 from reliability.dashboard.cards import comparison_table
 from reliability.dashboard.text import alert, say
-from reliability.dashboard.workspace import current
+from reliability.dashboard.workspace import current, workspace
 from reliability.notices.errors import InputError
 from reliability.presentation.comparison import compare
 from reliability.study.study import Study
 
 
 def try_edit(
-    analysis: Analysis, choice: object, edit: Callable[[], Study], *, with_verdicts: bool = False
+    analysis: Analysis, choice: object, edit: Callable[[Study], Study], *, with_verdicts: bool = False
 ) -> None:
-    """Only the latest `choice` is kept with its edited study, as each is as large as the study itself."""
-    dataset = current()
+    """Show what `edit` would do. The click does it afresh, on the study and with the name of that moment.
+
+    Only the latest preview is kept, as each is as large as the study itself.
+    """
+    dataset, study = current(), analysis.study
+    inputs = (study.by_name, study.main_name, choice, dataset.focus.get("merged name"))
     try:
-        if dataset.focus.get("preview", ())[:2] != (analysis.question, choice):
-            dataset.focus["preview"] = (analysis.question, choice, edit())
+        if dataset.focus.get("preview", ())[:-1] != inputs:
+            dataset.focus["preview"] = (*inputs, edit(study))
     except InputError as error:
         alert(str(error), "error")
         return
-    after = Analysis(dataset.focus["preview"][2], analysis.settings)
+    after = Analysis(dataset.focus["preview"][-1], analysis.settings)
     say("Before and after", "heading")
     display.table(edit_effect(analysis, after), "before and after")
     if with_verdicts:
@@ -36,12 +40,24 @@ def try_edit(
         rows = [replace(row, name=name) for row, name in zip(table.rows, ("Before", "After"), strict=True)]
         comparison_table(replace(table, rows=rows))
     say(describe_edit(after.study, after.study.edits[-1]), "info")
-    averaged = "Numbers are means over the runs and their pairs. " * (len(analysis.runs) > 1)
+    averaged = "Numbers are means over the runs and their pairs. " if len(analysis.runs) > 1 else ""
     say(f"{averaged}You can undo the change; every export discloses it, with the original alpha.", "note")
 
     def apply() -> None:
-        dataset.adopt(after.study)
-        for name in ("preview", "edited labels", "merged name", "left-out raters"):
-            dataset.focus.pop(name, None)
+        # A second click finds the preview gone.
+        if dataset.focus.pop("preview", None) and apply_edit(edit):
+            for name in ("edited labels", "merged name", "left-out raters"):
+                dataset.focus.pop(name, None)
 
-    st.button("Apply this change", type="primary", on_click=apply)
+    # Keyed by the choice, so that a click that arrives late cannot apply the next suggestion.
+    key = f"apply-{dataset.number}-{hash(repr((study.main_name, choice)))}"
+    st.button("Apply this change", key=key, type="primary", on_click=apply)
+
+
+def apply_edit(edit: Callable[[Study], Study]) -> bool:
+    """Whether the open study took the edit. If not, the page says why."""
+    space = workspace()
+    space.refusals = []
+    with space.attempt():
+        space.current.edit(edit)
+    return not space.refusals

@@ -57,7 +57,8 @@ class Workspace:
     def _show(self, dataset: Dataset) -> None:
         others = [each for each in self.datasets if each is not dataset and each.journal.history]
         self.datasets, self.refusals, self.remarks = [*others, dataset], [], []
-        self.shown += [dataset.id] * (dataset.id not in self.shown)
+        if dataset.id not in self.shown:
+            self.shown.append(dataset.id)
         for each in self.datasets[:-KEPT_IN_MEMORY]:
             each.release()
 
@@ -192,11 +193,12 @@ class Workspace:
             edits = with_edits((), study.edits)
             dataset.change(summary, [source], files=files.kept_files([source]), edits=edits, **described)
         dataset.saved = dataset.recipe
-        unusable = source in dataset.sources and carries_originals(source.name, data)
+        if source not in dataset.sources or not carries_originals(source.name, data):
+            return []
         return [
             f"The original files in {source.name} do not give its saved ratings here, so the saved ratings "
             "are shown. To choose other columns, upload the files themselves."
-        ] * unusable
+        ]
 
     def open_files(self, paths: dict[str, str]) -> None:
         """The files named on the command line: in the study that has just these, or in a new one."""

@@ -12,12 +12,15 @@ from typing import Any, get_args
 
 from reliability.study.decisions import Decision
 from reliability.study.edits import Action, Edit
+from reliability.study.fields import options_of, split_list
 from reliability.study.options import ReadOptions
 from reliability.study.provenance import FIELDS, Provenance
 from reliability.study.settings import Settings
 
 # JSON values under keys of the form "part/name". Whatever is at its default has no entry.
 Entries = dict[str, Any]
+# The lists in which each text is a choice of its own. The columns of an item's key, say, are one choice.
+_SEPARATE_CHOICES = ("missing", "ignore", "skip_run", "further_round", "judge", "by", "group", "also_report")
 
 
 class UnknownEntryError(ValueError):
@@ -62,7 +65,7 @@ class Recipe:
     @property
     def title(self) -> str:
         stems = [file.name.rsplit(".", 1)[0] for file in self.files] or ["Empty study"]
-        return self.provenance.title or stems[0] + f" and {len(stems) - 1} more" * (len(stems) > 1)
+        return self.provenance.title or (f"{stems[0]} and {len(stems) - 1} more" if stems[1:] else stems[0])
 
 
 def next_place(kept: Iterable[KeptFile | KeptEdit]) -> int:
@@ -104,9 +107,51 @@ def with_changes(entries: Entries, changed: Entries) -> Entries:
     return {key: value for key, value in (entries | changed).items() if value is not None}
 
 
+def reapplied(key: str, old: Any, new: Any, now: Any) -> Any:
+    """The value of an entry that is `now`, after a change that was meant to take it from `old` to `new`.
+
+    In a list of separate choices, such as renamings, those that the change did not touch stay as they are.
+    """
+    part, _, name = key.partition("/")
+    about = {"options": options_of(ReadOptions), "settings": options_of(Settings)}.get(part, {}).get(name)
+    if now == old or about is None or not (about.kind == "pairs" or name in _SEPARATE_CHOICES):
+        return new
+    was, wanted, present = (_by_subject(each or ()) for each in (old, new, now))
+    changed = {subject: wanted.get(subject, []) for subject in was | wanted}
+    changed = {subject: own for subject, own in changed.items() if own != was.get(subject)}
+    if name == "rename_run":
+        # Two runs that were each given one name were not meant to be pooled.
+        given = {own[0][1] for own in changed.values() if own}
+        changed |= {
+            run: was.get(run, [])
+            for run, own in present.items()
+            if run not in changed and own != was.get(run) and own[0][1] in given
+        }
+    return [choice for own in (present | changed).values() for choice in own] or None
+
+
+def _by_subject(choices: Iterable[Any]) -> dict[tuple[str, ...], list[Any]]:
+    """A list's choices under what each is about: a label, a run, or an option of one file or question."""
+    found: dict[tuple[str, ...], list[Any]] = {}
+    for choice in choices:
+        first, second = (choice, "") if isinstance(choice, str) else choice
+        option = first.rpartition(":")[2] if ":" in first else ""
+        if option == "rename":
+            subject = (first, *split_list(second, "=")[:1])
+        else:
+            subject = (first, second) if option in _SEPARATE_CHOICES else (first,)
+        found.setdefault(subject, []).append(choice)
+    return found
+
+
 def files_in(entries: Entries) -> tuple[KeptFile, ...]:
     own = {key: value for key, value in entries.items() if key.startswith("files/") and value}
     return from_entries(own).files
+
+
+def decisions_in(entries: Entries) -> tuple[Decision, ...]:
+    own = {key: value for key, value in entries.items() if key.startswith("decisions/") and value}
+    return from_entries(own).decisions
 
 
 def affects_results(keys: Iterable[str]) -> bool:

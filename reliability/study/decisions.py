@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,10 @@ IN_A_SET, EMPTY_SET = " + ", "(none)"
 
 @dataclass(frozen=True)
 class Decision:
-    """It holds for the item in every run. A set of labels is written as in the final labels."""
+    """It holds for the item in every run. A set of labels is written as in the final labels.
+
+    The label is kept as it was decided, so that undoing a merge gives it back.
+    """
 
     question: str
     item: str
@@ -28,7 +32,7 @@ class Decision:
 
 
 def checked(decision: Decision, question: Question) -> Decision:
-    """With the label in the study's own spelling."""
+    """The decision with its label as the study now has it, after any merge or renaming."""
     if decision.item not in question.item_codes:
         raise InputError(f"The study has no item {quoted(decision.item)}.")
     return replace(decision, label=spelled(question, decision))
@@ -36,13 +40,26 @@ def checked(decision: Decision, question: Question) -> Decision:
 
 @by_kind
 def spelled(question: Question, decision: Decision) -> str:
-    scale, label = question.scale, decision.label.strip()
+    scale, label = question.scale, question.present_name(decision.label.strip())
     if scale.kind.measured and number(label) is not None:
         return label
-    is_one = not scale.kind.of_sets or find(label, scale.labels)
-    parts = [label] if is_one else [] if label == EMPTY_SET else label.replace("|", IN_A_SET).split(IN_A_SET)
-    found = [part if part in scale.labels else find(part.strip(), scale.labels) for part in parts]
+    parts = [question.present_name(part.strip()) for part in _parts(question, label)]
+    found = [find(part, scale.labels) for part in parts]
     if None in found:
         unknown = quoted(parts[found.index(None)])
         raise InputError(f"The study has no label {unknown}. It has {names(scale.labels)}.")
     return IN_A_SET.join(sorted(set(filter(None, found)), key=scale.labels.index)) or EMPTY_SET
+
+
+@by_kind
+def renamed(question: Question, label: str, new_names: Mapping[str, str]) -> str:
+    """A decided label with new names for the labels in it."""
+    if label in new_names:
+        return new_names[label]
+    return IN_A_SET.join(new_names.get(part, part) for part in _parts(question, label)) or EMPTY_SET
+
+
+def _parts(question: Question, label: str) -> list[str]:
+    if not question.kind.of_sets or find(label, question.scale.labels):
+        return [label]
+    return [] if label == EMPTY_SET else label.replace("|", IN_A_SET).split(IN_A_SET)

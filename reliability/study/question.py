@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from reliability.notices.labels import RENAMED
 from reliability.notices.notice import Notice
-from reliability.stats.arrays import Ints
+from reliability.stats.arrays import Ints, Mask
 from reliability.stats.kinds import KINDS
 from reliability.stats.kinds.kind import Aggregate, Kind, Level
 from reliability.stats.lazy import lazy
@@ -21,6 +22,7 @@ from reliability.study.edits import Edit
 from reliability.study.records import AGAIN, Records
 from reliability.study.run import Run
 from reliability.study.scale import Scale
+from reliability.study.spelling import find
 
 # The name of a study's only question, where its files give it none.
 UNNAMED = "label"
@@ -57,11 +59,37 @@ class Question:
         if edit.into and not self.kind.ordered and edit.into not in order:
             order = tuple(dict.fromkeys(edit.into if label in edit.names else label for label in order))
         records = edits.apply(edit, self.records, self.kind, self.judges)
-        lost = self.human.take(edits.left_out(edit, self.human, self.kind))
-        loss = Loss(edits.REASONS[edit.kind], ratings_in(lost), True, tuple(lost["run"].compact().values))
+        gone = edits.left_out(edit, self.human, self.kind)
+        lost = self.human.take(gone)
+        runs = tuple(lost["run"].compact().values)
+        loss = Loss(edits.REASONS[edit.kind], ratings_in(lost), True, runs, self._unrated_without(gone))
         return replace(
             self, records=records, order=order, edits=(*self.edits, edit), losses=(*self.losses, loss)
         )
+
+    def _unrated_without(self, gone: Mask) -> tuple[str, ...]:
+        """The items that these ratings are the only ones of, in some run."""
+        if not gone.any():
+            return ()
+        item = self.human["item"]
+        in_run = self.human["run"].codes.astype(np.int64) * len(item.values) + item.codes
+        return tuple(item.take(gone & ~np.isin(in_run, in_run[~gone])).compact().values)
+
+    def present_name(self, label: str) -> str:
+        """What a label is called after the renamings and merges that came since it got that name."""
+        steps, labels = self._relabellings, self.scale.labels
+        if not steps or label in labels:
+            return label
+        since = max((nth for nth, step in enumerate(steps, start=1) if label in step.values()), default=0)
+        for nth, step in enumerate(steps[since:], start=since):
+            known = [*(old for later in steps[nth:] for old in later), *labels]
+            label = step.get(find(label, known) or label, label)
+        return label
+
+    @lazy
+    def _relabellings(self) -> list[dict[str, str]]:
+        renamings = (dict(each.fields["changes"]) for each in self.notices if each.template == RENAMED)
+        return [*renamings, *(dict.fromkeys(edit.names, edit.into) for edit in self.edits if edit.into)]
 
     @property
     def edits_and_losses(self) -> list[tuple[Edit, Loss]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -15,7 +16,7 @@ from reliability.notices.notice import Notice, said_once
 from reliability.notices.wording import counted, names, quoted
 from reliability.stats.kinds.kind import Level
 from reliability.stats.lazy import lazy
-from reliability.study.decisions import Decision
+from reliability.study.decisions import Decision, renamed
 from reliability.study.edits import Action, Edit, known_names, merged_name
 from reliability.study.options import ReadOptions
 from reliability.study.provenance import Provenance
@@ -290,6 +291,17 @@ class Study:
         latest = {(each.question, each.item): each for each in (*self.decisions, *decisions)}
         return replace(self, decisions=tuple(latest.values()))
 
+    def decisions_renamed(self, question: str, new_names: Mapping[str, str]) -> tuple[Decision, ...]:
+        """All decisions, with some labels of one question rewritten for good."""
+        decisions = list(self.decisions)
+        for nth, each in enumerate(decisions):
+            if new_names and each.question == question:
+                # One that was made for another kind of label stays as it is.
+                with suppress(InputError):
+                    label = renamed(self.by_name[question], each.label, new_names)
+                    decisions[nth] = replace(each, label=label)
+        return tuple(decisions)
+
     def titled(self, title: str) -> Study:
         return replace(self, provenance=replace(self.provenance, title=title))
 
@@ -330,12 +342,19 @@ class Study:
 
     def _merged(self, edit: Edit, into: str) -> Study:
         """A label that already has the new name is part of the merge, and is disclosed with it."""
-        labels = self._targets(edit)[0].scale.labels
+        question = self._targets(edit)[0]
+        labels = question.scale.labels
         taken = into if into in labels else find(into, labels)
         if taken and taken not in edit.names:
             edit = replace(edit, names=(*edit.names, taken))
         # Added ratings can change a label's commonest spelling.
-        return self.edited(replace(edit, into=taken or into))
+        merged = self.edited(replace(edit, into=taken or into))
+        if taken:
+            return merged
+        # An earlier label of this name may have decisions, which must not take on its new meaning.
+        earlier = question.present_name(into)
+        reused = {into: merged.by_name[question.name].present_name(earlier)} if earlier != into else {}
+        return replace(merged, decisions=self.decisions_renamed(question.name, reused))
 
     def _in_run(self, edit: Edit, run: str | None) -> Edit:
         if not run:

@@ -6,8 +6,9 @@ import pandas as pd
 import pytest
 
 import reliability
+from reliability.study.decisions import Decision
 from reliability.study.renaming import then_renamed
-from tests.files import demo, notices, ratings, read
+from tests.files import as_lines, demo, notices, ratings, read
 
 LABELS = ["cat", "dog", "cow", "hen", "pig", "dgo"]
 
@@ -88,3 +89,77 @@ def test_a_chain_of_renamings_is_warned_of_with_its_remedy():
         if each.warning and each.code == "renamed"
     ]
     assert read(text, **warning.fixes[0].options).labels == ["cat", "hound"]
+
+
+@pytest.mark.parametrize(
+    ("runs", "edit", "told"),
+    [
+        ("a", ("--exclude-rater", "cy"), "5 ratings. It also removed 2 items that had no other rating."),
+        (
+            "ab",
+            ("--exclude-rater", "cy@b"),
+            "5 ratings. It also removed 2 items that had no other rating there.",
+        ),
+        ("a", ("--drop-label", "z"), "1 rating. It also removed 1 item that had no other rating."),
+        ("a", ("--exclude-rater", "bo"), "3 ratings. Before"),
+    ],
+)
+def test_an_edit_says_which_items_it_left_without_a_rating(cli, tmp_path, runs, edit, told):
+    given = [(item, rater, "xyx"[item]) for item in range(3) for rater in ("ann", "bo", "cy")]
+    rows = [(run, *row) for run in runs for row in (*given, (3, "cy", "y"), (4, "cy", "z"))]
+    pd.DataFrame(rows, columns=["run", "item", "rater", "label"]).to_csv(tmp_path / "a.csv", index=False)
+    assert f"That removed {told}" in cli("score", tmp_path / "a.csv", *edit, "--methods", "-").stdout
+
+
+def decided(study):
+    table = reliability.score(study).table("final_labels").query("source == 'decision'")
+    return dict(zip(table["item"], table["label"], strict=True))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_decision_goes_where_the_ratings_of_its_label_go(seed):
+    """Both raters give each item a label of its own, so a decision for that label must stay with them."""
+    rng = random.Random(seed)
+    file = pd.DataFrame([(f"i{n}", r, label) for n, label in enumerate(LABELS) for r in "ab"])
+    file.columns = ["item", "rater", "label"]
+    as_written = file.drop_duplicates("item")[["item", "label"]]
+    study = reliability.read(file, rename={"dgo": "dog", "hen": "fowl"}, decisions=as_written)
+    for _ in range(3):
+        if len(study.labels) > 2:
+            study = study.merge_labels(rng.sample(study.labels, 2), into=rng.choice([*LABELS, "both", None]))
+        rated = dict(ratings(study, "item", "label"))
+        assert decided(study) == decided(read({"a.reliability": reliability.score(study).save()})) == rated
+        item = rng.choice(list(rated))
+        study = study.with_decisions([Decision("label", item, rated[item])])
+
+
+@pytest.mark.parametrize(
+    ("level", "cells", "merged", "before", "after"),
+    [
+        ("multilabel", ["a|b", "b|c", "c"], ["a", "b"], "a + b + c", "a + c"),
+        ("ordinal", ["1", "2", "3"], ["1", "2"], "2", "1"),
+        ("interval", ["1", "2", "3"], ["1", "2"], "2", "1"),
+    ],
+)
+def test_a_decision_follows_a_merge_and_its_undoing_at_every_level(level, cells, merged, before, after):
+    file = pd.DataFrame({"item": list("xxyyzz"), "rater": list("pq" * 3), "label": cells * 2})
+    sheet = pd.DataFrame({"item": ["x"], "label": [before]})
+    study = reliability.read(file, level=level, decisions=sheet).merge_labels(merged, into=merged[0])
+    assert (decided(study), decided(study.undo())) == ({"x": after}, {"x": before})
+
+
+def test_decided_spans_follow_a_merge():
+    spans = [[0, 3, "PER"], [4, 7, "ORG"]]
+    rows = [{"id": "d", "text": "Ada IBM Rome", "annotator": name, "label": spans} for name in "pq"]
+    study = read({"a.jsonl": as_lines(rows)})
+    study = study.with_decisions([Decision(study.main_name, study.main.items[0], '[[0, 3, "ORG"]]')])
+    final = reliability.score(study.merge_labels(["PER", "ORG"], into="NAME")).table("final_labels")
+    assert final[["label", "source"]].values.tolist() == [['[[0, 3, "NAME"]]', "decision"]]
+
+
+def test_the_command_line_merges_decided_labels_too(cli, tmp_path):
+    (tmp_path / "a.csv").write_text("item,rater,label\n1,p,cat\n1,q,cow\n2,p,dog\n2,q,dog\n")
+    (tmp_path / "decided.csv").write_text("item,label\n1,cat\n")
+    options = ("--decisions", tmp_path / "decided.csv", "--merge-labels", "cat,dog=pet")
+    cli("score", tmp_path / "a.csv", *options, "--final-labels", tmp_path / "final.csv")
+    assert pd.read_csv(tmp_path / "final.csv").loc[0, ["label", "source"]].tolist() == ["pet", "decision"]

@@ -161,7 +161,7 @@ def test_decisions_replace_labels_are_kept_and_are_refused_by_row(tmp_path, cli)
         final = reader(tmp_path / f"out.{ending}").merge(rated(1, 1)[["doc", "part"]])
         assert (len(final), final.query("source == 'decision'")["label"].tolist()) == (ITEMS, ["yes", "no"])
     assert "decided" in notices(card.study)
-    assert "decisions-unfit" in notices(card.study.merge_labels(["yes", "no"], into="any"))
+    assert "decisions-unfit" in notices(card.study.drop_labels(["no"]))
     with pytest.raises(reliability.InputError, match=r"2.*no label “maybe”"):
         study_of(path, decisions=sheet.assign(label=["yes", "maybe", "no"]))
 

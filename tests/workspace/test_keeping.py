@@ -48,7 +48,7 @@ def any_change(space, rng, nth):
             lambda: (
                 dataset.drop_edits(dataset.recipe.edits)
                 if dataset.recipe.edits
-                else dataset.adopt(dataset.study.merge_labels(["cat", "dog"]))
+                else dataset.edit(lambda study: study.merge_labels(["cat", "dog"]))
             ),
         ]
     )()
@@ -119,7 +119,7 @@ def test_next_months_file_inherits_even_the_choices_for_one_file(tmp_path):
     dataset = upload(tab(tmp_path), ours=sheet(1), vendor=sheet(2, odd))
     own = {"layout": "long", "item": "q", "rater": "p", "label": "r"}
     dataset.choose(rename={"cat": "pet"}, **dataset.options.in_files(["vendor.csv"], own))
-    dataset.adopt(dataset.study.drop_labels(["bird"]))
+    dataset.edit(lambda study: study.drop_labels(["bird"]))
     later = upload(tab(tmp_path, dataset.id), ours2=sheet(1), vendor2=sheet(2, odd))
     frame = later.study.to_frame()
     runs = {name: part.drop(columns="run").to_numpy().tolist() for name, part in frame.groupby("run")}
@@ -193,7 +193,7 @@ def test_files_named_on_the_command_line_make_one_study(tmp_path):
 def edited_study(folder):
     dataset = upload(tab(folder), a=sheet("left-out"), b=sheet(2))
     dataset.choose(ignore=("note",), rename_run={"a": "May"})
-    dataset.adopt(dataset.study.merge_labels(["cat", "dog"], into="pet"))
+    dataset.edit(lambda study: study.merge_labels(["cat", "dog"], into="pet"))
     dataset.describe("May", "pay", "hourly")
     dataset.adjust(seed=9)
     return dataset

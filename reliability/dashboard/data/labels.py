@@ -16,7 +16,7 @@ from reliability.notices.wording import counted, quoted
 from reliability.reading.building import read_sources
 from reliability.reading.questions import find_questions
 from reliability.reading.ratings.layouts import rows_asked
-from reliability.study.renaming import then_renamed
+from reliability.study.renaming import then_renamed, untraceable
 from reliability.study.spelling import natural
 
 MOST_LABELS = 1000
@@ -104,6 +104,18 @@ def _cells(dataset: Dataset) -> set[str]:
     return {text for column in columns for text in column.tally(MOST_LABELS)}
 
 
+def rename_labels(dataset: Dataset, old: list[str], new: str) -> None:
+    """Decisions follow a renaming by themselves, but for those under a name that it forgets or reuses."""
+    options, study, question = dataset.options, dataset.study, dataset.question
+    before = dict(dataset.question_options.rename)
+    after = then_renamed(before, old, new, _as_written(dataset))
+    chosen = options.in_questions([question], {"rename": after}) if question else {"rename": after}
+    decisions = dataset.recipe.decisions
+    if study and (name := question or study.main_name) in study.by_name:
+        decisions = study.decisions_renamed(name, untraceable(before, after, old, new))
+    dataset.change(options=replace(options, **chosen), decisions=decisions)
+
+
 def _renaming(dataset: Dataset, labels: list[str]) -> None:
     say("Rename or merge labels", "heading")
     say(
@@ -116,7 +128,7 @@ def _renaming(dataset: Dataset, labels: list[str]) -> None:
     def rename() -> None:
         old, new = st.session_state[keys[0]], st.session_state[keys[1]].strip()
         if old and new:
-            dataset.choose_for_question(rename=then_renamed(renamed, old, new, _as_written(dataset)))
+            rename_labels(dataset, old, new)
 
     with (
         st.form(f"rename-labels-{dataset.number}", clear_on_submit=True, border=False),

@@ -11,6 +11,7 @@ from reliability.storage.recipe import (
     affects_results,
     differences,
     new_id,
+    reapplied,
     with_changes,
 )
 from reliability.storage.workspace.errors import (
@@ -109,10 +110,15 @@ class Journal:
         self._make(change.old, summary, {}, undoes=change.id)
 
     def insist(self, clash: Clash) -> None:
-        """Make the change after all, over what has been seen to clash with it."""
+        """Make the change after all, over what has been seen to clash with it and nothing else."""
         if clash in self.clashes:
             self.clashes.remove(clash)
-            self._make(clash.change.new, clash.change.summary, clash.contents, undoes=clash.change.undoes)
+            change = clash.change
+            new = {
+                key: reapplied(key, change.old.get(key), value, self._entries.get(key))
+                for key, value in change.new.items()
+            }
+            self._make(new, change.summary, clash.contents, undoes=change.undoes)
 
     def give_way(self, clash: Clash) -> None:
         self.clashes = [each for each in self.clashes if each is not clash]

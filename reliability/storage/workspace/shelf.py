@@ -265,8 +265,9 @@ def _apply(db: sqlite3.Connection, listing: Listing, change: Change) -> None:
 
 
 def _entries(db: sqlite3.Connection, study: str, condition: str = "1") -> Entries:
-    rows = db.execute(f"SELECT key, value FROM entries WHERE study = ? AND ({condition})", (study,))
-    return {key: _parsed(value) for key, value in rows}
+    """In the order in which they were last set, which is that of the decisions."""
+    query = f"SELECT key, value FROM entries WHERE study = ? AND ({condition}) ORDER BY rowid"
+    return {key: _parsed(value) for key, value in db.execute(query, (study,))}
 
 
 def _entry(db: sqlite3.Connection, study: str, key: str) -> object:

@@ -1,7 +1,7 @@
 """A document's final spans as a person reads and writes them: `[[0, 3, "PER"], [8, 12, 20, 24, "LOC"]]`."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from reliability.notices.errors import InputError
@@ -30,6 +30,10 @@ def spans_of_label(label: str) -> list[Span]:
 def _is_span(row: Any) -> bool:
     is_shaped = isinstance(row, list) and len(row) >= 3 and len(row) % 2 == 1
     return is_shaped and isinstance(row[-1], str) and all(type(edge) is int for edge in row[:-1])
+
+
+def renamed_label(label: str, new_name: Callable[[str], str]) -> str:
+    return as_label(Span(span.pieces, new_name(span.label)) for span in spans_of_label(label))
 
 
 def checked_label(label: str, text: str, labels: Sequence[str]) -> str:

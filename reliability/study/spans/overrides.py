@@ -1,6 +1,6 @@
 """Where a study treats spans unlike a label for a whole item."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from reliability.stats.metric import Metric
 from reliability.study import decisions, edits, scale
 from reliability.study.question import Question
 from reliability.study.records import Records
-from reliability.study.spans.decided import checked_label
+from reliability.study.spans.decided import checked_label, renamed_label
 from reliability.study.spans.text import marks_of, parsed, relabelled
 
 
@@ -33,4 +33,10 @@ def _relabelled(_kind: Kind, records: Records, renamed: Callable[[str], str]) ->
 def _spelled(question: Question, decision: decisions.Decision) -> str:
     assert question.item_texts is not None
     label, text = decision.label.strip(), question.item_texts[question.item_codes[decision.item]]
-    return checked_label("[]" if label == decisions.EMPTY_SET else label, text, question.scale.labels)
+    label = renamed_label("[]" if label == decisions.EMPTY_SET else label, question.present_name)
+    return checked_label(label, text, question.scale.labels)
+
+
+@instead_of(decisions.renamed)
+def _renamed(_question: Question, label: str, new_names: Mapping[str, str]) -> str:
+    return renamed_label(label, lambda name: new_names.get(name, name))

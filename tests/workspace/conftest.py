@@ -1,0 +1,1 @@
+from tests.workspace.pages import visit  # noqa: F401
