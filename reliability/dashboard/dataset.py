@@ -10,6 +10,7 @@ from reliability.dashboard import run_provenance
 from reliability.dashboard.change_text import change_text
 from reliability.notices.errors import InputError
 from reliability.notices.wording import counted, names, quoted
+from reliability.presentation.privacy import UNTITLED, Privacy
 from reliability.reading.building import Reading, build_study, plan_sources, question_names
 from reliability.reading.planning import Planned
 from reliability.reading.source import Source
@@ -104,6 +105,13 @@ class Dataset:
     @property
     def title(self) -> str:
         return self.recipe.title
+
+    @property
+    def public_title(self) -> str:
+        """For what leaves the dashboard: not the name of a file that may be one person's."""
+        if self.recipe.provenance.title or (self.study and not Privacy(self.study).hides_title):
+            return self.title
+        return UNTITLED
 
     @property
     def is_demo(self) -> bool:

@@ -166,5 +166,5 @@ def csv_download(label: str, name: str, make: Callable[[], pd.DataFrame], **more
 
 def download(label: str, ending: str, make: Callable[[], bytes | str], **more: Any) -> None:
     """`make` runs only after a click."""
-    file_name = downloads.file_name(current().title, ending)
+    file_name = downloads.file_name(current().public_title, ending)
     downloads.button(label, file_name, make, **{"key": f"download-{ending}"} | more)

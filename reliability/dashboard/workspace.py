@@ -125,7 +125,7 @@ class Workspace:
     def copy(self, study: str) -> Dataset:
         """Without the history, and so without the files that were removed."""
         source, copy = self.find(study), Dataset(Journal(self.shelf))
-        named = replace(source.recipe.provenance, title=f"{source.title} (copy)")
+        named = replace(source.recipe.provenance, title=f"{source.public_title} (copy)")
         recipe = replace(source.recipe, provenance=named)
         copy.journal.record(recipe, f"Copied from {quoted(source.title)}.", source.contents)
         self.refusals = list(filter(None, [copy.journal.refusal]))

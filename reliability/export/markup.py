@@ -14,6 +14,7 @@ from reliability.export import additions
 from reliability.notices.wording import one_line, quoted
 from reliability.presentation import extras
 from reliability.presentation.advice import FOR_THE_OWNER, findings
+from reliability.presentation.anonymous import anonymous
 from reliability.presentation.blocks import Table
 from reliability.presentation.cards import cards, cut_offs_text, ground_truth_card, study_size_text
 from reliability.presentation.judgement import judgement
@@ -73,6 +74,7 @@ def to_methods(analysis: Analysis) -> str:
 
 
 def to_markdown(analysis: Analysis) -> str:
+    analysis = anonymous(analysis)
     several = analysis.study.has_several
     tables = [as_table(overview(analysis)) if several else _verdicts(analysis), *_result_tables(analysis)]
     described = [
@@ -125,6 +127,7 @@ def _for_readers(analysis: Analysis) -> Iterator[str]:
 
 def to_latex(analysis: Analysis) -> str:
     """One float with the runs and, below them, their pairs. It needs the booktabs package."""
+    analysis = anonymous(analysis)
     verdicts = ". ".join(
         f"{quoted(each.question.name)}, " * analysis.study.has_several
         + "; ".join(f"{card.key}: {card.in_words.lower()}" for card in cards(each).values() if card.lines)

@@ -6,7 +6,7 @@ from reliability.notices import files, labels, platforms, ratings, results, roun
 from reliability.notices.notice import Template
 from reliability.notices.voice import PLAIN
 
-_MAY_NAME_SOMEONE = {"raters", "columns", "texts", "prose", "roles"}
+_MAY_NAME_SOMEONE = {"raters", "columns", "names", "texts", "prose", "roles"}
 
 TEMPLATES = {
     template.key: template

@@ -49,7 +49,7 @@ DIFFERENCE_ITEMS_ONLY = Template(
 )
 SMALL_GROUPS = Template(
     "small-groups",
-    "{groups:names}: too small to judge, with under {raters} raters or {items} items rated twice.",
+    "{groups:labels}: too small to judge, with under {raters} raters or {items} items rated twice.",
     warning=True,
 )
 POWER_SAMPLED = Template(

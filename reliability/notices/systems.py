@@ -39,7 +39,7 @@ MISSING_OUTPUTS = Template(
 )
 ORDER_TURNS = Template(
     "missing-outputs/order",
-    "{systems:names} stand in the opposite order on the inputs that both have. Their scores are over "
+    "{systems:labels} stand in the opposite order on the inputs that both have. Their scores are over "
     "different "
     "inputs, so go by their difference.",
     warning=True,
@@ -74,7 +74,7 @@ POSITION_BIAS = Template(
 )
 UNKNOWN_PUBLISHED = Template(
     "published-unknown",
-    "The published scores name {systems:names}, which the study does not have.",
+    "The published scores name {systems:labels}, which the study does not have.",
     "Check the spelling.",
     warning=True,
 )

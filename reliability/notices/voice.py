@@ -8,7 +8,7 @@
 | `{x:names}` | Runs, questions, judges and other names | Left out, unless the study knows them as harmless |
 | `{x:texts}`, `{x:prose}` | Item IDs and cells; sentences that may quote them | Left out |
 | `{x:roles}` | Each role with its columns, and whether they may be names | As `columns` |
-| `{x:labels}`, `{x:pairs as}` | Labels; pairs of labels or of runs | Shown |
+| `{x:labels}`, `{x:pairs as}` | Labels, systems and groups; pairs of labels or of runs | Shown |
 | `{x:count noun}`, `{x:is/are}`, `{x:list}`, `{x}` | Numbers and our own words, never the user's | Shown |
 """
 
@@ -87,10 +87,7 @@ class Voice(string.Formatter):
             case "count":
                 return counted(value, detail)
             case "roles":
-                return "; ".join(
-                    f"{role} {self.columns(headings) if private else names(headings)}".rstrip()
-                    for role, headings, private in value
-                )
+                return "; ".join(f"{role} {self.columns(headings)}".rstrip() for role, headings, _ in value)
         return format(value, format_spec)
 
 

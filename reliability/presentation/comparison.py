@@ -8,6 +8,7 @@ from reliability.analysis.notices import disclosures
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import quoted, sentence_case
 from reliability.presentation import judgement
+from reliability.presentation.anonymous import anonymous
 from reliability.presentation.cards import Card, cards, cut_offs_text, size_text
 from reliability.presentation.privacy import Privacy
 from reliability.reading.tables.table import distinct_names
@@ -29,6 +30,7 @@ class Comparison:
 
 def compare(analyses: Sequence[Analysis]) -> Comparison:
     titles = distinct_names(Privacy(each.study).title for each in analyses)
+    analyses = list(map(anonymous, analyses))
     rows = [
         Row(
             title,

@@ -9,6 +9,7 @@ from reliability.analysis.notices import disclosures
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import counted, listed, names, quoted, span_of
 from reliability.presentation import extras, formats, references, remarks
+from reliability.presentation.anonymous import anonymous
 from reliability.presentation.cards import aggregate_text
 from reliability.presentation.glossary import TERMS
 from reliability.presentation.systems import words as system_words
@@ -17,7 +18,8 @@ from reliability.stats.estimate import Estimate
 from reliability.version import PRODUCT, __version__
 
 
-def methods_paragraph(analysis: Analysis) -> str:
+def methods_paragraph(analysis: Analysis, *, show_raters: bool = False) -> str:
+    analysis = analysis if show_raters else anonymous(analysis)
     results = (
         _of_several(analysis) if analysis.study.has_several else [*_design(analysis), *_results(analysis)]
     )

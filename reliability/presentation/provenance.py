@@ -48,7 +48,7 @@ def provenance_blocks(analysis: Analysis, privacy: Privacy) -> Iterator[Block]:
         for each in study.sources
     ]
     if files:
-        yield Table("Files", ["File", "SHA-256"], files, [False, False])
+        yield Table("Files", ["File", "SHA-256"], files, [False, False], privacy.files_note)
     yield Table("Settings", ["Setting", "Value"], list(_settings(analysis)), [False, False])
 
 

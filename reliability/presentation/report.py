@@ -10,6 +10,7 @@ from reliability.analysis.results import Analysis
 from reliability.notices.results import EDITED
 from reliability.notices.wording import LONGEST_QUOTE, counted, shorten
 from reliability.presentation import cards
+from reliability.presentation.anonymous import anonymous
 from reliability.presentation.blocks import Block, Chart, Section, with_content
 from reliability.presentation.cards import Card
 from reliability.presentation.judgement import Judgement, judgement
@@ -85,9 +86,9 @@ def default_sections(study: Study) -> list[str]:
 
 
 def build_report(analysis: Analysis, options: ReportOptions) -> Report:
-    analysis = analysis.whole
+    privacy = Privacy(analysis.study, options.show_raters, options.show_texts)
+    analysis = analysis.whole if options.show_raters else anonymous(analysis.whole)
     study, several = analysis.study, analysis.study.has_several
-    privacy = Privacy(study, options.show_raters, options.show_texts)
     chosen = [key for key in SECTIONS if key in (options.sections or default_sections(study))]
     own = [key for key in chosen if several and key not in _OF_THE_STUDY]
     across = (
@@ -108,7 +109,7 @@ def build_report(analysis: Analysis, options: ReportOptions) -> Report:
         ],
         shorten(options.date or ""),
         overview(analysis) if several else None,
-        [_sheet(each, own, replace(privacy, study=each.study)) for each in shown],
+        [_sheet(each, own, privacy) for each in shown],
         _cautions(analysis, privacy),
         cards.cut_offs_text(*analysis.each),
         [*across, *_sections(analysis, [key for key in chosen if key not in own], privacy)],
@@ -173,4 +174,5 @@ def _cautions(analysis: Analysis, privacy: Privacy) -> list[str]:
     more = [f"And {counted(len(texts) - MOST_CAUTIONS, 'more warning')} about the input."] * (
         len(texts) > MOST_CAUTIONS
     )
-    return [*(f"Quality gate. {gate.describe()}" for gate in gates(analysis)), *texts[:MOST_CAUTIONS], *more]
+    tested = (replace(gate, question=privacy.name(gate.question)) for gate in gates(analysis))
+    return [*(f"Quality gate. {gate.describe()}" for gate in tested), *texts[:MOST_CAUTIONS], *more]

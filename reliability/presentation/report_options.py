@@ -41,10 +41,16 @@ class ReportOptions:
         None, "Date", "A date to print. Without one, the same input gives the same file.", "text", "TEXT"
     )
     show_raters: bool = option(
-        False, "Show rater IDs", "Print rater IDs, and not numbers in their place.", "switch"
+        False,
+        "Show rater IDs",
+        "Print rater IDs, and the names of files and columns that may be a person’s.",
+        "switch",
     )
     show_texts: bool = option(
-        False, "Show item texts", "Print the texts of the items that are listed.", "switch"
+        False,
+        "Show item texts",
+        "Print the texts of the items that are listed, and keys that may be texts.",
+        "switch",
     )
 
     def __post_init__(self) -> None:

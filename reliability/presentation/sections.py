@@ -132,8 +132,9 @@ def _categories(analysis: Analysis, privacy: Privacy) -> Iterator[Block]:
     if len(examples := item_tables.confusions_shown(analysis)):
         yield printed(
             "Items that show the main confusions",
-            _private(examples, privacy),
+            _private(examples, analysis, privacy),
             "label other_label item text votes",
+            note=privacy.items_note(analysis.question),
         )
 
 
@@ -150,9 +151,8 @@ def _alphas_of_categories(analysis: Analysis, order: list[int]) -> Iterator[Bloc
     )
 
 
-def _private(table: pd.DataFrame, privacy: Privacy) -> pd.DataFrame:
-    position = {name: nth for nth, name in enumerate(privacy.study.main.items)}
-    table = table.assign(item=[privacy.item(name, position[name]) for name in table["item"]])
+def _private(table: pd.DataFrame, analysis: Analysis, privacy: Privacy) -> pd.DataFrame:
+    table = table.assign(item=privacy.items(analysis.question, table["item"].tolist()))
     return table if privacy.show_texts else table.drop(columns="text", errors="ignore")
 
 
@@ -276,7 +276,9 @@ def _items(analysis: Analysis, privacy: Privacy) -> Iterator[Block]:
     total = len(study.main.items)
     title = f"The {len(chosen)} most contested of {total:,} items"
     yield printed(
-        title if len(chosen) < total else "Every item, most contested first", _private(table, privacy)
+        title if len(chosen) < total else "Every item, most contested first",
+        _private(table, analysis, privacy),
+        note=privacy.items_note(analysis.question),
     )
     changed = item_tables.changed_items(analysis, most=MOST_ITEMS) if analysis.pairs else ()
     if len(changed):
@@ -284,7 +286,7 @@ def _items(analysis: Analysis, privacy: Privacy) -> Iterator[Block]:
         note = f"At most {MOST_ITEMS} for each pair of runs. {explained('shift')}"
         yield printed(
             "Items that changed between runs",
-            _private(changed, privacy),
+            _private(changed, analysis, privacy),
             columns,
             most=2 * MOST_ITEMS,
             note=note,
@@ -368,6 +370,7 @@ def _reading(analysis: Analysis, privacy: Privacy) -> Iterator[Block]:
             ["File", "Rows", "Used", "Left out"],
             rows,
             [False, True, True, True],
+            privacy.files_note,
         )
     accounts = {each.question.name: run_tables.rating_account(each) for each in analysis.each}
     yield printed(
@@ -383,8 +386,8 @@ def _reading(analysis: Analysis, privacy: Privacy) -> Iterator[Block]:
         )
 
 
-def _methods(analysis: Analysis, _: Privacy) -> Iterator[Block]:
-    yield Text(methods_paragraph(analysis))
+def _methods(analysis: Analysis, privacy: Privacy) -> Iterator[Block]:
+    yield Text(methods_paragraph(analysis, show_raters=privacy.show_raters))
     yield Text(
         "An interval covers new items like these, with these raters. "
         "Only the interval of a difference between runs also covers new raters. "

@@ -94,13 +94,16 @@ def _rename(space: Workspace, listing: Listing) -> None:
 
 
 def _export(space: Workspace, listing: Listing) -> None:
+    dataset = space.find(listing.id)
+
     def make(*, with_originals: bool = False) -> bytes:
-        dataset = space.find(listing.id)
         with taking_turns(dataset.is_large):
             return dataset.as_saved_study(with_originals=with_originals)
 
     say("Download the study as one file, to keep or to hand to someone.")
-    exports.saved_study_buttons(listing.title, make, listing.id)
+    with taking_turns(dataset.is_large):
+        title = dataset.public_title
+    exports.saved_study_buttons(title, make, listing.id)
     st.button("Close", on_click=_closing(space))
 
 

@@ -61,9 +61,11 @@ def _variability(analysis: Analysis, _: Privacy) -> Iterator[Block]:
 def _items(analysis: Analysis, privacy: Privacy) -> Iterator[Block]:
     chosen, question = documents.most_disputed(analysis)[:MOST_DOCUMENTS], analysis.question
     table = tables.documents(analysis, chosen)
-    table["item"] = [shorten(privacy.item(question.items[nth], nth), 40) for nth in table.index]
+    keys = privacy.items(question, [question.items[nth] for nth in table.index])
+    table["item"] = [shorten(key, 40) for key in keys]
     title = f"The {len(chosen)} most disputed of {len(question.items):,} documents"
-    yield printed(title, of_few_runs(analysis, table.drop(columns="text")), note=explained("missed_count"))
+    note = f"{explained('missed_count')} {privacy.items_note(question)}".strip()
+    yield printed(title, of_few_runs(analysis, table.drop(columns="text")), note=note)
     if not privacy.show_texts:
         yield Text("The disputed phrases and passages are printed only when item texts are shown.", "note")
         return
@@ -93,7 +95,7 @@ def _passages(analysis: Analysis, document: int, privacy: Privacy) -> Table:
         for span in disputed[:MOST_PLACES]
     ]
     return Table(
-        f"Disputed spans in {quoted(privacy.item(question.items[document], document))}",
+        f"Disputed spans in {quoted(question.items[document])}",
         ["Span", "Label", f"Marked by, of {len(ratings)} ratings"],
         rows,
         [False] * 3,
