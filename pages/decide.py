@@ -9,6 +9,7 @@ from reliability.dashboard import controls, deciding, display, parts, shell
 from reliability.dashboard.pickers import one_run
 from reliability.dashboard.text import say
 from reliability.export import handover
+from reliability.export.spreadsheets import to_sheet
 from reliability.presentation.rounds import open_decisions
 
 analysis = shell.begin("Decide")
@@ -25,11 +26,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 
 def in_a_spreadsheet() -> None:
-    display.csv_download(
-        "Download the items to decide",
-        "decisions",
-        partial(dataset_tables.to_decide, analysis.whole, run.name),
-    )
+    items = partial(dataset_tables.to_decide, analysis.whole, run.name)
+    with st.container(horizontal=True):
+        display.download(
+            "Download the items to decide", "decisions.xlsx", lambda: to_sheet(items(), "decisions")
+        )
+        display.csv_download("As CSV", "decisions", items, type="tertiary")
     say(
         "Fill in the column “label”, and “by” and “note” if you like. Rows without a label stay open.", "note"
     )
@@ -43,11 +45,9 @@ def other_formats() -> None:
                 label, f"final labels.{form}", partial(handover.final_labels, analysis.whole, form)
             )
     say(
-        "Each item has its key as in your file, its label, whether that comes from a vote, a decision "
-        "or a tie, its "
-        "confidence, and each label’s share of the votes. Confidence is the chance that a large fresh "
-        "panel would "
-        "give the same label. An open tie gets the likelier label.",
+        "Each item has its key as in your file, its label, whether that comes from a vote, a decision or a "
+        "tie, its confidence, and each label’s share of the votes. Confidence is the chance that a large "
+        "fresh panel would give the same label. An open tie gets the likelier label.",
         "note",
     )
 

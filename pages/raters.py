@@ -98,8 +98,7 @@ def what_if() -> None:
     if any(edit.kind == "exclude_raters" for edit in study.main.edits):
         say(
             "You have left raters out already. Flags compare raters with each other, so the next "
-            "lowest would "
-            "be flagged in turn: do not trim until alpha looks good.",
+            "lowest would be flagged in turn: do not trim until alpha looks good.",
             "info",
         )
     else:
@@ -175,14 +174,17 @@ def by_group() -> None:
         display.table(
             rater_tables.groups(analysis, column),
             "groups",
-            f"group {'run' * several} raters alpha xrr gai adjusted_p too_small",
+            f"group {'run' if several else ''} raters alpha xrr gai adjusted_p too_small",
         )
         say(explained("gai"), "note")
 
 
 def contestants() -> None:
     for board in boards(analysis)[: leaderboard.MOST_BOARDS]:
-        say("Against the final labels" + f" of {quoted(board.run)}" * several, "heading")
+        say(
+            f"Against the final labels of {quoted(board.run)}" if several else "Against the final labels",
+            "heading",
+        )
         say(leaderboard.answer(board))
         if board.leads:
             display.chart(leaderboard.chart(board), f"leaderboard {board.run}")
@@ -211,11 +213,8 @@ def model_judges() -> None:
     found = judges(analysis)
     with answer:
         for each in found[:6]:
-            say(
-                judge_words.verdict(each, analysis.settings.epsilon)
-                + f" (Run {quoted(each.run)}.)" * several,
-                "answer",
-            )
+            verdict = judge_words.verdict(each, analysis.settings.epsilon)
+            say(f"{verdict} (Run {quoted(each.run)}.)" if several else verdict, "answer")
         if not found:
             say("Can a model stand in for a rater? Choose which rater or file is the model.", "answer")
             say(
@@ -228,7 +227,8 @@ def model_judges() -> None:
     display.table(
         rater_tables.judges(analysis),
         "judges",
-        f"judge {'run' * several} items stands_in passes winning_rate advantage_probability xrr human_alpha",
+        f"judge {'run' if several else ''} items stands_in passes winning_rate advantage_probability xrr "
+        "human_alpha",
     )
     say(
         explained("stands_in", "winning_rate", "advantage_probability"),

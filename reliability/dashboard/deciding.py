@@ -83,16 +83,18 @@ def _shown_ballot(run: RunResults, item: int) -> final_labels.Ballot:
     short = {title: text for title, text in ballot.content.items() if len(text) <= SHORT_FIELD}
     short = short if len(short) > 2 else {}
     for title, text in (each for each in ballot.content.items() if each[0] not in short):
-        say(title * (len(ballot.content) > 1), "note")
+        say(title if len(ballot.content) > 1 else "", "note")
         say(text if len(text) <= LONGEST_TEXT else shorten(text, LONGEST_TEXT), "quote")
     say(" · ".join(f"{title}: {text}" for title, text in short.items()))
-    sure = f" A large panel would say {quoted(ballot.label)} with a chance of {percent(ballot.confidence)}."
     models = "".join(
         f" The model {quoted(judge)} says {quoted(said)}." for judge, said in ballot.models.items()
     )
-    outcome = (
-        f" Their mean is {ballot.label}." if run.final.averages else sure * (ballot.confidence is not None)
-    )
+    outcome = ""
+    if run.final.averages:
+        outcome = f" Their mean is {ballot.label}."
+    elif ballot.confidence is not None:
+        chance = percent(ballot.confidence)
+        outcome = f" A large panel would say {quoted(ballot.label)} with a chance of {chance}."
     say(f"{'Ratings' if run.final.averages else 'Votes'}: {ballot.votes_text}.{outcome}{models}")
     return ballot
 
@@ -193,7 +195,7 @@ def upload_box() -> None:
             found = read_decisions(source_of_bytes(file.name, file.getvalue()), study)
             taken = len(dataset.take_sheet(found.decisions, _who()))
             same = len(found.decisions) - taken - len(dataset.overruling)
-            known = f" The study already had {same:,} more." if same else ""
+            known = f" The study already had {counted(same, 'other')}." if same else ""
             told = f"Took {counted(taken, 'decision')}.{known}", found.refused
         except (InputError, WorkspaceError) as error:
             told = "", str(error)
@@ -214,8 +216,8 @@ def _ask_about_overruling(dataset: Dataset) -> None:
     if analysis is None or not waiting:
         return
     say(
-        f"The sheet differs from the study on {counted(len(waiting), 'item')}. The study’s may have been "
-        "decided or taken back since the sheet was downloaded, so it stands unless you take the sheet’s.",
+        f"The sheet differs from the study on {counted(len(waiting), 'item')}. It may be older than the "
+        "decisions here, so those stand until you choose.",
         "warning",
     )
     made = {(each.question, each.item): each for each in dataset.recipe.decisions}

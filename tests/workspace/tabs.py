@@ -19,6 +19,19 @@ def sheet(seed=0, header=("item", "rater", "label", "note"), items=12):
     return as_csv([header, *rows]).encode()
 
 
+def pets_and_tones(seed=0):
+    """Two questions, on which the three raters agree for every third item only."""
+    rng = random.Random(seed)
+    pets, tones = (*LABELS, "fish"), ("warm", "cold", "flat", "sharp")
+    rows = [
+        (f"i{item}", f"r{rater}", pets[(item + off) % 4], tones[(item // 2 + off) % 4])
+        for item in range(12)
+        for rater in range(3)
+        for off in [rng.randrange(3) if item % 3 else 0]
+    ]
+    return as_csv([("item", "rater", "pet", "tone"), *rows]).encode()
+
+
 def tab(folder, study=None, person="", quota=None):
     space = Workspace(Shelf(folder, person, quota))
     if study:

@@ -5,22 +5,8 @@ import pytest
 import reliability
 from reliability.dashboard import files
 from reliability.study.decisions import Decision
-from tests.files import as_csv, ratings, read
-from tests.workspace.tabs import sheet, tab, upload
-
-PETS, TONES = ("cat", "dog", "bird", "fish"), ("warm", "cold", "flat")
-# Two raters agree on every third item, and the others are tied.
-TWO_QUESTIONS = as_csv(
-    [
-        ("item", "rater", "pet", "tone"),
-        *(
-            (f"i{item}", f"r{rater}", PETS[(item + odd) % 4], TONES[(item // 2 + odd) % 3])
-            for item in range(12)
-            for rater in range(2)
-            for odd in [rater if item % 3 else 0]
-        ),
-    ]
-).encode()
+from tests.files import ratings, read
+from tests.workspace.tabs import pets_and_tones, sheet, tab, upload
 
 
 def decided(dataset):
@@ -33,7 +19,7 @@ def edits(dataset):
 
 
 def two_questions(visit):
-    pages = visit().upload("a.csv", TWO_QUESTIONS)
+    pages = visit().upload("a.csv", pets_and_tones())
     pages.dataset.choose(label=("pet", "tone"), columns="questions")
     return pages
 
@@ -75,7 +61,7 @@ def test_a_sheet_overrules_no_decision_unasked(visit):
     pages.stored.decide([Decision("label", item, "dog") for item in ("i2", "i3")])
     pages.upload("filled.csv", filled.encode())
     assert decided(pages.stored) == {"i0": "cat", "i2": "dog", "i3": "dog", "i4": "bird"}
-    assert "Took 1 decision. The study already had 1 more." in pages.sentences
+    assert "Took 1 decision. The study already had 1 other." in pages.sentences
     assert "In the study, “i3” is “dog”. In the sheet, it is “bird” · by bo." in pages.sentences
     pages.click("Take the sheet’s", 2)
     pages.click("Keep the study’s")

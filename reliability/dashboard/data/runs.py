@@ -61,7 +61,7 @@ def _renaming(dataset: Dataset, written: list[str]) -> None:
     if asked == run and name != present and (others := namesakes(name)):
         taken = "is another run" if others == [name] else f"is the name of {names(others)}"
         say(
-            f"{quoted(name or run)} {taken}. Pool their ratings with those of {quoted(present or run)} "
+            f"{quoted(name or run)} {taken}. Pool its ratings with those of {quoted(present or run)} "
             "into one run? Nothing has changed yet.",
             "warning",
         )

@@ -51,7 +51,6 @@ def final_span_files(analysis: Analysis) -> None:
     display.download("Final spans as CoNLL", "final spans.conll", lambda: final_spans.to_conll(analysis).text)
     say(
         "A token a line, with a BIO tag. Of two spans that overlap only the longer fits, and a span "
-        "that ends "
-        "inside a token takes all of it.",
+        "that ends inside a token takes all of it.",
         "note",
     )

@@ -142,11 +142,9 @@ def _delete(space: Workspace, listing: Listing) -> None:
         space.remarks = [f"Deleted {quoted(listing.title)}."]
 
     others = len(space.shelf.shares(listing.id)) if listing.revision else 0
-    shared = f" It also goes for the {counted(others, 'person', 'people')} it is shared with." * bool(others)
-    question = (
-        f"Delete {quoted(listing.title)}, with its files and its history? This cannot be undone.{shared}"
-    )
-    _confirm(space, listing, question, "Delete it", delete)
+    shared = f" It also goes for the {counted(others, 'person', 'people')} it is shared with."
+    question = f"Delete {quoted(listing.title)}, with its files and its history? This cannot be undone."
+    _confirm(space, listing, question + shared if others else question, "Delete it", delete)
 
 
 def _leave(space: Workspace, listing: Listing) -> None:

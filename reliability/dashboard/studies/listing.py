@@ -104,7 +104,9 @@ def _row(space: Workspace, listing: Listing) -> Callable[[Summary], None]:
     ticked, key = space.focus["ticked"], f"tick-{listing.id}"
 
     def tick() -> None:
-        ticked[:] = [each for each in ticked if each != listing.id] + [listing.id] * st.session_state[key]
+        ticked[:] = [each for each in ticked if each != listing.id]
+        if st.session_state[key]:
+            ticked.append(listing.id)
 
     with st.container(key=f"study-{listing.id}", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -123,7 +125,7 @@ def _row(space: Workspace, listing: Listing) -> Callable[[Summary], None]:
 
 
 def _fill(place: DeltaGenerator, listing: Listing, summary: Summary) -> None:
-    shared = f" · shared by {shorten(listing.owner)}, to {listing.role}" * (listing.role != "owner")
+    shared = f" · shared by {shorten(listing.owner)}, to {listing.role}" if listing.role != "owner" else ""
     changed = sentence_case(f"changed {when(listing.changed)}")
     with place.container(gap=None):
         say(summary.verdict or _NOT_SCORED)
