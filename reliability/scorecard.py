@@ -18,8 +18,8 @@ from reliability.export.replacing import Output
 from reliability.notices.errors import InputError
 from reliability.notices.results import EDITED
 from reliability.notices.wording import quoted, shorten
-from reliability.presentation.cards import Card, cards
-from reliability.presentation.comparison import compare
+from reliability.presentation.cards import cards
+from reliability.presentation.comparison import compare, power_answer
 from reliability.presentation.keywords import naming_keywords, warn
 from reliability.presentation.report_options import ReportOptions
 from reliability.study.fields import did_you_mean
@@ -314,7 +314,8 @@ class Scorecard:
 
         Args:
             path: Where to write it as well.
-            form: "csv", "json" for Label Studio or "zip" for MTurk; by default the path's ending.
+            form: "csv", "xlsx" to fill in by hand, "json" for Label Studio or "zip" for MTurk; by default
+                the path's ending.
             overwrite: Replace whatever file is there.
 
         >>> "more_ratings" in card.to_queue().decode()
@@ -376,14 +377,17 @@ class Comparison:
         import pandas as pd
 
         rows = compare(self._analyses).rows
-        found = [verdicts.scorecard(each) for each in self._analyses]
         return pd.DataFrame(
             [
                 {"dataset": row.name}
-                | {key: each.verdict for key, each in own.items()}
-                | {f"{c.key}_numbers": _numbers(c) or None for c in row.cards}
-                | {"fit": row.fit.verdict.lower()}
-                for row, own in zip(rows, found, strict=True)
+                | {key: each.verdict for key, each in verdicts.scorecard(own).items()}
+                | {"power": power_answer(own)}
+                | {
+                    f"{c.key}_numbers": "; ".join(filter(None, (*c.lines, c.doubt))) or None
+                    for c in row.cards
+                }
+                | {"fit": row.fit.verdict.lower(), "power_published_rule": verdicts.papers_power(own).verdict}
+                for row, own in zip(rows, self._analyses, strict=True)
             ]
         )
 
@@ -429,12 +433,6 @@ class Comparison:
 
         pdf = comparison_pdf(compare(self._analyses), ReportOptions(paper=paper).paper, date)
         return _written("comparison_pdf", _with_warning(pdf), self._analyses, path, overwrite)
-
-
-def _numbers(card: Card) -> str:
-    """Power's verdict column may be the published rule's, so its numbers carry the forecast."""
-    lead = [card.verdict] * (card.key == "power" and bool(card.lines))
-    return "; ".join(filter(None, (*lead, *card.lines, card.doubt)))
 
 
 def _names(given: Iterable[str]) -> tuple[str, ...]:

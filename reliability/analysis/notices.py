@@ -96,7 +96,7 @@ def _of_reading(analysis: Analysis, together: list[Analysis]) -> Iterator[Notice
     """The questions that are shown `together` ask about their level once, so that one answer settles all."""
     for notice in analysis.question.notices:
         if notice.code == WHOLE_NUMBERS.code and is_open(analysis):
-            yield _with_other_levels([each.original for each in together if is_open(each)])
+            yield _with_other_levels(list(filter(is_open, together)))
         else:
             yield notice
 
@@ -183,17 +183,19 @@ def _looks_recoded(pair: PairResults) -> bool:
     )
 
 
-def _with_other_levels(originals: list[Analysis]) -> Notice:
+def _with_other_levels(analyses: list[Analysis]) -> Notice:
+    """With the alphas after any edits, unless a merge has left a label that is no number."""
     fixes = (
         Fix("They are ranks (ordinal)", {"level": "ordinal"}),
         Fix("They are scores (interval)", {"level": "interval"}),
         Fix("They are categories (nominal)", {"level": "nominal"}),
     )
-    if all(run.alpha.value is None for each in originals for run in each.runs):
+    are_numbers = all(each.question.scale.places is not None for each in analyses)
+    if not are_numbers or all(run.alpha.value is None for each in analyses for run in each.runs):
         return WHOLE_NUMBERS_UNSCORED(*fixes)
     return WHOLE_NUMBERS_SCORED(
         *fixes,
-        nominal=span_of(run.alpha.value for each in originals for run in each.runs),
-        ordinal=span_of(alpha for each in originals for alpha in alphas_at(each, "ordinal")),
-        interval=span_of(alpha for each in originals for alpha in alphas_at(each, "interval")),
+        nominal=span_of(run.alpha.value for each in analyses for run in each.runs),
+        ordinal=span_of(alpha for each in analyses for alpha in alphas_at(each, "ordinal")),
+        interval=span_of(alpha for each in analyses for alpha in alphas_at(each, "interval")),
     )

@@ -161,17 +161,12 @@ def forecast_power(analysis: Analysis) -> Verdict:
     return Verdict(raters_span(numbers) if numbers else None, _why_missing(reasons, len(needed), "runs"))
 
 
-def power_basis(analysis: Analysis) -> Literal["paper", "forecast"]:
-    """The forecast fills the column of the JSON where the published rule has no answer."""
-    return "paper" if papers_power(analysis).verdict else "forecast"
-
-
 @once_a_view
 def scorecard(analysis: Analysis) -> dict[str, Verdict]:
     return {
         "agreement": span([agreement(run) for run in analysis.runs], "runs"),
         "variability": span([variability(run) for run in analysis.runs], "runs"),
-        "power": papers_power(analysis) if power_basis(analysis) == "paper" else forecast_power(analysis),
+        "power": forecast_power(analysis),
         "stability": span([stability(pair) for pair in analysis.pairs], "pairs of runs"),
         "replicability": span([replicability(pair) for pair in analysis.pairs], "pairs of runs"),
     }

@@ -27,6 +27,7 @@ from reliability.analysis.slices import chosen_slices
 from reliability.export import additions, json_systems
 from reliability.export.json_text import JsonWriter, as_ascii
 from reliability.presentation.advice import findings
+from reliability.presentation.comparison import power_answer
 from reliability.presentation.judgement import headline, judgement
 from reliability.stats.estimate import Estimate
 from reliability.stats.estimates import Estimates
@@ -178,9 +179,10 @@ def _judgement(analysis: Analysis) -> Json:
 
 def _scorecard(analysis: Analysis) -> Json:
     result = {key: _verdict(verdict) for key, verdict in verdicts.scorecard(analysis).items()}
-    del result["power"]["could_be"]
-    result["power"] |= {
-        "basis": verdicts.power_basis(analysis),
+    result["power"] = {
+        "verdict": power_answer(analysis),
+        "reason": result["power"]["reason"],
+        "basis": "forecast",
         "paper": _of(verdicts.papers_power(analysis), "verdict reason"),
         "forecast": _of(verdicts.forecast_power(analysis), "verdict reason"),
     }

@@ -50,6 +50,12 @@ def compare(analyses: Sequence[Analysis]) -> Comparison:
     return Comparison(rows, [*edits, *cut_offs])
 
 
+def power_answer(analysis: Analysis) -> str | None:
+    """The verdict of the card on power, such as "19-33 raters" or "0.80 not reachable", if it has one."""
+    card = cards(analysis)["power"]
+    return None if card.tone == "none" else card.verdict
+
+
 def fit_card(analysis: Analysis) -> Card:
     fit = fitness(analysis)
     return Card("fit", sentence_case(judgement.in_brief(fit)), judgement.tone(fit), ())

@@ -79,12 +79,19 @@ def test_the_effects_are_what_the_edits_give():
     assert "careless-raters" not in advice(without)
 
 
-def test_power_leads_with_the_forecast_and_the_json_keeps_its_meaning():
-    card = reliability.score(demo("word-pairs"))
-    power, shown = card.to_dict()["scorecard"]["power"], cards(card._analysis)["power"]
-    assert power["verdict"] == power["paper"]["verdict"] != power["forecast"]["verdict"] == shown.verdict
-    assert power["paper"]["verdict"] in shown.lines[1]
-    assert reliability.compare([card]).to_frame()["power"][0] == power["verdict"]
+@pytest.mark.parametrize(
+    ("key", "target", "words"),
+    [("word-pairs", 0.8, "1 rater"), ("tickets", 0.98, "to over"), ("comments", 0.99, "not reachable")],
+)
+def test_the_json_and_the_comparison_give_the_card_s_answer_on_power(key, target, words):
+    card = reliability.score(demo(key), target=target)
+    result, shown = card.to_dict(), cards(card._analysis)["power"]
+    power, row = result["scorecard"]["power"], reliability.compare([card]).to_frame().iloc[0]
+    assert words in shown.verdict
+    assert power == result["questions"][0]["scorecard"]["power"]
+    assert power["verdict"] == row["power"] == shown.verdict != power["paper"]["verdict"]
+    assert row["power_published_rule"] == power["paper"]["verdict"]
+    assert (power["paper"]["verdict"] or "no answer") in shown.lines[1]
 
 
 def test_a_steady_offset_is_found_and_measurements_have_no_categories():

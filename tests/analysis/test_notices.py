@@ -1,5 +1,7 @@
 """Each notice about the results appears for a study that calls for it."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +10,7 @@ import reliability
 from benchmarks.frames import long_frame
 from reliability.notices import results
 from reliability.notices.notice import Template
-from tests.files import demo, notices, read
+from tests.files import as_csv, demo, notices, read
 
 
 def two_runs(change):
@@ -58,3 +60,30 @@ def test_a_notice_appears_only_where_it_is_called_for(codes):
 def test_every_code_has_a_case():
     known = {each.code for each in vars(results).values() if isinstance(each, Template)}
     assert known == set(" ".join(STUDIES).split())
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda study: study.exclude_raters(["c"]),
+        lambda study: study.drop_labels(["5"]),
+        lambda study: study.merge_labels(["1", "2"], into="2"),
+    ],
+)
+def test_after_an_edit_the_notice_on_the_level_quotes_the_present_alphas(edit):
+    study = whole_numbers()
+    edited = edit(study)
+    frame = edited.to_frame()
+    now = [f"{reliability.alpha(frame, level).value:.2f}" for level in ("nominal", "ordinal", "interval")]
+    told, before = (notices(each)["level-whole-numbers"] for each in (edited, study))
+    assert re.findall(r"\d\.\d\d", told) == now != re.findall(r"\d\.\d\d", before)
+
+
+def test_labels_that_were_merged_into_a_word_have_no_alpha_on_a_scale():
+    told = notices(whole_numbers().merge_labels(["1", "2"], into="low"))["level-whole-numbers"]
+    assert not re.search(r"\d\.\d\d", told)
+
+
+def whole_numbers():
+    rows = [(n, who, min(1 + n % 5 + (n % 3 == "abc".index(who)), 5)) for n in range(30) for who in "abc"]
+    return read(as_csv([("item", "rater", "label"), *rows]))

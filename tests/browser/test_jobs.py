@@ -23,7 +23,6 @@ def test_upload_read_the_verdicts_and_download_the_pdf(visit):
     visitor.upload(*TICKETS)
     visitor.click("See the scorecard")
     verdicts = [each["verdict"] for each in expected["scorecard"].values()]
-    verdicts[2] = expected["scorecard"]["power"]["forecast"]["verdict"]
     assert [text.lower() for text in visitor.texts("verdict")[:5]] == verdicts
     alphas = [run["alpha"]["value"] for run in expected["runs"]]
     span = f"Alpha {min(alphas):.2f} to {max(alphas):.2f}"
