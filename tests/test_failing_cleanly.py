@@ -97,7 +97,7 @@ def test_a_closed_pipe_stops_no_other_output(ratings):
         ("--json", "ratings.csv/a.json", "Not a directory"),
         ("--xlsx", "x" * 300, "too long"),
         ("--latex", "/proc/table.tex", "cannot be written"),
-        ("--queue", "next.pdf", "csv, json or zip"),
+        ("--queue", "next.pdf", "csv, xlsx, json or zip"),
         ("--final-labels", "labels.docx", "parquet"),
     ],
 )

@@ -11,6 +11,7 @@ from reliability.analysis.memo import Results, remembered
 from reliability.analysis.run_results import RunResults
 from reliability.notices.errors import InputError
 from reliability.notices.wording import listed, quoted
+from reliability.reading.formats.grid import tidy
 from reliability.stats.arrays import Floats, Ints, Mask
 from reliability.stats.estimate import finite
 from reliability.stats.kinds.dispatch import by_kind
@@ -18,7 +19,8 @@ from reliability.stats.panels.means import OfMeans
 from reliability.stats.panels.prospects import OfVotes, prospects
 from reliability.stats.votes import final_labels
 from reliability.study.decisions import EMPTY_SET, IN_A_SET, Decision, checked
-from reliability.study.records import CONTENT
+from reliability.study.question import Question
+from reliability.study.records import CONTENT, WRITTEN_KEY
 from reliability.study.spelling import number, set_labels
 
 SURE_ENOUGH, DOUBTFUL_MEANS = 0.8, 0.1
@@ -59,6 +61,17 @@ def voted(run: RunResults) -> Voted:
     if codes is None:
         codes = votes.value[np.lexsort((-counts.totals[votes.value], votes.item))[votes.starts]]
     return Voted(items, [scale.labels[code] for code in codes.tolist()], found.confidence, unknown)
+
+
+def with_their_spaces(question: Question, column: str, items: list[str], cells: list[str]) -> list[str]:
+    """The `cells` that some items have in one column of their key, as the input first wrote them."""
+    if WRITTEN_KEY + column not in question.records:
+        return cells
+    records = question.records.take(~question.records[WRITTEN_KEY + column].blank)
+    firsts = records.take(np.unique(records["item"].codes, return_index=True)[1])
+    written = dict(zip(firsts["item"].cells(), firsts[WRITTEN_KEY + column].cells(), strict=True))
+    found = (written.get(item, "") for item in items)
+    return [text if tidy(text) == cell else cell for text, cell in zip(found, cells, strict=True)]
 
 
 def decisions(results: Results) -> dict[int, Decision]:

@@ -22,7 +22,9 @@ from reliability.export.files import FORMS, Content, form_of
 from reliability.notices.files import OTHER_READING
 from reliability.presentation.report_options import ReportOptions
 from reliability.presentation.rounds import queue_answer, why_no_queue
+from reliability.reading.decisions import read_decisions
 from reliability.scorecard import Scorecard
+from reliability.storage.sources import as_sources
 from reliability.study.fields import split_list
 from reliability.study.options import ReadOptions
 from reliability.study.question_names import split_question
@@ -37,7 +39,7 @@ OUTPUTS = {
     "methods": "Write a methods paragraph with BibTeX.",
     "markdown": "Write a section for a dataset card.",
     "latex": "Write a LaTeX table.",
-    "queue": "Write which items to rate again: a CSV, a .json for Label Studio or a .zip for MTurk.",
+    "queue": "Write which items to rate again: .csv, .xlsx, .json for Label Studio or .zip for MTurk.",
     "final_labels": "Write the dataset, as .csv, .xlsx or .parquet; spans also as .jsonl or .conll.",
     "save": "Save the study, as NAME.reliability.",
 }
@@ -136,7 +138,7 @@ def _read(paths: tuple[str, ...], values: dict[str, Any]) -> Study:
     options = given(ReadOptions, values)
     if values["groups_as_runs"]:
         options["group"] = (*options.get("group", ()), values["groups_as_runs"])
-    return reliability.read(paths, decisions=values["decisions"], **options)
+    return reliability.read(paths, **options)
 
 
 def _edited(study: Study, values: dict[str, Any]) -> Study:
@@ -153,6 +155,9 @@ def _edited(study: Study, values: dict[str, Any]) -> Study:
         study = study.drop_labels(dropped, question=question)
     if values["groups_as_runs"]:
         study = study.groups_as_runs(values["groups_as_runs"])
+    if values["decisions"]:
+        (sheet,) = as_sources(values["decisions"])
+        study = study.with_decisions(read_decisions(sheet, study).all_or_refuse())
     if values["provenance"]:
         study = study.with_provenance(values["provenance"])
     return study.titled(values["title"]) if values["title"] else study

@@ -12,13 +12,13 @@ from reliability.dashboard.workspace import current
 from reliability.export import handover
 from reliability.presentation import rounds
 
-_FILES = {"csv": "Download the queue", "json": "For Label Studio", "zip": "For MTurk"}
+_FILES = {"csv": "Download the queue", "xlsx": "For Excel", "json": "For Label Studio", "zip": "For MTurk"}
 
 
 def next_round(analysis: Analysis) -> None:
     analysis, dataset = analysis.whole, current()
     for each in analysis.each:
-        whose = f"{each.question.name}: " * analysis.study.has_several
+        whose = f"{each.question.name}: " if analysis.study.has_several else ""
         if told := rounds.what_rounds_bought(each.runs[-1]):
             say(whose + told, "info")
     if (found := queue(analysis)) is None:
@@ -45,8 +45,9 @@ def next_round(analysis: Analysis) -> None:
             for form, label in _FILES.items():
                 display.download(label, f"queue.{form}", partial(handover.queue, analysis, form))
         say(
-            "The queue says how many more ratings each item needs, and who has rated it already. Add the "
-            "answers on the Data page, as a further round. A budget goes further in several small rounds.",
+            "The queue says how many more ratings each item needs, and who has rated it already. To fill it "
+            "in by hand, take the file for Excel, which keeps every ID and label as it is. Add the answers "
+            "on the Data page, as a further round. A budget goes further in several small rounds.",
             "note",
         )
     shell.link("decide", "Or decide the doubtful items yourself")

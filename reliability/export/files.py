@@ -14,7 +14,10 @@ from reliability.notices.errors import InputError
 from reliability.notices.wording import listed, one_line, quoted
 
 # The outputs whose form follows the ending of their name.
-FORMS = {"final_labels": ("csv", "xlsx", "parquet", "jsonl", "conll"), "queue": ("csv", "json", "zip")}
+FORMS = {
+    "final_labels": ("csv", "xlsx", "parquet", "jsonl", "conll"),
+    "queue": ("csv", "xlsx", "json", "zip"),
+}
 # A large file may come in pieces, which saves a copy of it.
 Content = str | bytes | list[bytes]
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from reliability.analysis.final_labels import decisions
+from reliability.analysis.final_labels import decisions, with_their_spaces
 from reliability.analysis.results import Analysis
 from reliability.analysis.spans.documents import text_of
 from reliability.analysis.spans.final import final_spans, vote
@@ -37,6 +37,7 @@ def to_json_lines(analysis: Analysis) -> str:
 
 def _records(analysis: Analysis) -> Iterator[dict[str, Any]]:
     question, made = analysis.question, decisions(analysis)
+    items = with_their_spaces(question, question.item_columns[0], question.items, question.items)
     for run in span_runs(analysis.runs):
         for document in np.flatnonzero(run.final_counts.sizes).tolist():
             found, text = vote(run, document), text_of(question, document)
@@ -44,7 +45,7 @@ def _records(analysis: Analysis) -> Iterator[dict[str, Any]]:
             yield {
                 **({"question": question.name} if analysis.study.has_several else {}),
                 **({"run": run.name} if analysis.pairs else {}),
-                "item": question.items[document],
+                "item": items[document],
                 "text": text,
                 "spans": [_span(span, text) | {"votes": found.backers.get(span, 0)} for span in spans],
                 "source": "decision" if document in made else "tie" if found.is_tied else "vote",
@@ -80,15 +81,15 @@ def to_conll(analysis: Analysis) -> Conll:
             lines.append("\t".join([text[start:end].replace(SPACE_IN_TOKEN, " "), *own]))
             previous = end
         lines.append("")
-    faults = [
-        f"{counted(lost, 'span')} that overlapped a longer one had to be left out." * bool(lost),
-        f"{counted(changed, 'span')} had to be widened to whole tokens, or written piece by piece."
-        * bool(changed),
-    ]
-    warning = (
-        f"CoNLL has one tag a token. {' '.join(filter(None, faults))} JSON Lines holds every span as it is."
-    )
-    return Conll("\n".join(lines), warning if lost or changed else None)
+    faults = []
+    if lost:
+        faults.append(f"{counted(lost, 'span')} that overlapped a longer one had to be left out.")
+    if changed:
+        faults.append(
+            f"{counted(changed, 'span')} had to be widened to whole tokens, or written piece by piece."
+        )
+    warning = f"CoNLL has one tag a token. {' '.join(faults)} JSON Lines holds every span as it is."
+    return Conll("\n".join(lines), warning if faults else None)
 
 
 def _tags(spans: list[Span], tokens: list[tuple[int, int]]) -> tuple[list[str], int, int]:

@@ -10,15 +10,17 @@ from reliability.export.queue_files import for_label_studio, for_mturk
 from reliability.export.spreadsheets import to_csv, to_sheet
 from reliability.notices.errors import InputError
 from reliability.notices.wording import quoted, without_controls
+from reliability.presentation.anonymous import anonymous
 from reliability.presentation.keywords import warn
 from reliability.stats.kinds import spans
 
 # Whole numbers that a spreadsheet holds exactly, and writes back as they were.
-_WHOLE = r"0|[1-9]\d{0,14}"
+_WHOLE = r"0|[1-9][0-9]{0,14}"
 
 
 def final_labels(analysis: Analysis, form: str) -> bytes:
     check_form("final_labels", form)
+    analysis = anonymous(analysis)
     if form in ("jsonl", "conll"):
         return _final_spans(analysis, form).encode()
     table = dataset.final_labels(analysis)
@@ -65,4 +67,6 @@ def queue(analysis: Analysis, form: str) -> bytes:
         _warn_of_controls(table, "json")
     if form == "csv":
         return to_csv(table)
+    if form == "xlsx":
+        return to_sheet(table, "queue")
     return for_label_studio(table) if form == "json" else for_mturk(table)

@@ -11,10 +11,12 @@ from typing import Any
 import pandas as pd
 
 from reliability.notices.wording import without_controls
+from reliability.reading.formats.guard import guarded
 from reliability.reading.platforms.mturk import INPUT, as_entities
 
 DATA = "data."
-# MTurk refuses characters of four bytes, and pastes each cell into the task's HTML.
+# MTurk refuses characters of four bytes, and pastes each cell into the task's HTML. There an entity also
+# stands for the start of a formula, where raters would see an apostrophe.
 _FOUR_BYTES = re.compile("[\U00010000-\U0010ffff]")
 _NOT_PLAIN = re.compile(f'[<>&"\r\n]|{_FOUR_BYTES.pattern}')
 
@@ -56,6 +58,7 @@ def for_mturk(table: pd.DataFrame) -> bytes:
         shown[name] = shown[name].str.replace(
             _FOUR_BYTES if is_theirs else _NOT_PLAIN, as_entities, regex=True
         )
+        shown[name] = shown[name].map(_without_formula)
         variables.append(name.removeprefix(INPUT) if is_theirs else re.sub(r"\W+", "_", name))
     shown.columns = pd.Index(_apart(variables, ()))
     stream = io.BytesIO()
@@ -64,6 +67,10 @@ def for_mturk(table: pd.DataFrame) -> bytes:
             text = without_controls(rows.to_csv(index=False, lineterminator="\r\n"))
             archive.writestr(zipfile.ZipInfo(f"{more} assignments each.csv"), text, zipfile.ZIP_DEFLATED)
     return stream.getvalue()
+
+
+def _without_formula(cell: str) -> str:
+    return cell if guarded(cell) == cell else re.sub(r"(?s)^.", as_entities, cell)
 
 
 def _apart(names: Iterable[str], taken: Iterable[str]) -> list[str]:

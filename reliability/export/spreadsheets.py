@@ -2,6 +2,7 @@
 
 import datetime
 import io
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pandas as pd
@@ -10,16 +11,16 @@ from reliability.analysis.notices import all_notices
 from reliability.analysis.results import Analysis
 from reliability.analysis.tables import all_tables
 from reliability.notices.errors import InputError
-from reliability.notices.wording import without_controls
+from reliability.notices.wording import quoted, without_controls
 from reliability.presentation.cards import cards, cut_offs_text, ground_truth_card
 from reliability.presentation.comparison import fit_card
 from reliability.presentation.formats import is_missing
 from reliability.presentation.glossary import TERMS
-from reliability.study.spelling import number
+from reliability.reading.formats.guard import guarded
 from reliability.version import PRODUCT
 
-SHEET_ROWS = 1_048_575
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+SHEET_ROWS, CELL_CHARACTERS = 1_048_575, 32_767
+SPARE_COLUMNS = 25
 
 
 def to_csv(frame: pd.DataFrame, disclosure: str = "") -> bytes:
@@ -36,19 +37,23 @@ def _guarded(values: pd.Series) -> pd.Series:
 
 
 def _as_text(cell: Any) -> Any:
-    is_formula = (
-        isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS) and number(cell) is None
-    )
-    return f"'{cell}" if is_formula else cell
+    return guarded(cell) if isinstance(cell, str) else cell
 
 
 def to_workbook(analysis: Analysis) -> bytes:
     tables = all_tables(analysis)
+    for each in analysis.each:
+        _refuse_long_texts([*each.question.items, *each.question.raters, *each.question.scale.labels])
     notices = [(each.code, each.message) for each in all_notices(analysis)]
     notices += [
         ("cut", f"The sheet {name} holds the first {SHEET_ROWS:,} of {len(t):,} rows.")
         for name, t in tables.items()
         if len(t) > SHEET_ROWS
+    ]
+    notices += [
+        ("cut", f"The sheet {name} holds the first {CELL_CHARACTERS:,} characters of each longer text.")
+        for name, table in tables.items()
+        if any(map(_is_too_long, _texts_in(table)))
     ]
     verdicts = [
         (each.question.name, c.title, c.in_words, "; ".join(c.lines), c.note)
@@ -75,45 +80,73 @@ def to_workbook(analysis: Analysis) -> bytes:
 
 
 def to_sheet(table: pd.DataFrame, name: str) -> bytes:
+    """A workbook of one whole table, in which every text stays text, and so does whatever is typed in."""
     if len(table) > SHEET_ROWS:
         raise InputError(
             f"A workbook holds {SHEET_ROWS:,} rows, and this has {len(table):,}. Use CSV or Parquet."
         )
-    return _workbook({name: table})
+    _refuse_long_texts(_texts_in(table))
+    return _workbook({name: table}, for_typing=True)
 
 
-def _workbook(sheets: dict[str, pd.DataFrame]) -> bytes:
+def _texts_in(table: pd.DataFrame) -> Iterator[str]:
+    columns = table.select_dtypes(exclude=["number", "bool"]).items()
+    return (cell for _, cells in columns for cell in cells.tolist() if isinstance(cell, str))
+
+
+def _is_too_long(text: str) -> bool:
+    # Excel counts an emoji as two characters.
+    return 2 * len(text) > CELL_CHARACTERS and _as_much_as_fits(text) != text
+
+
+def _as_much_as_fits(text: str) -> str:
+    return text.encode("utf-16-le", "replace")[: 2 * CELL_CHARACTERS].decode("utf-16-le", "ignore")
+
+
+def _refuse_long_texts(texts: Iterable[str]) -> None:
+    if long := next(filter(_is_too_long, texts), None):
+        raise InputError(
+            f"A workbook’s cell holds {CELL_CHARACTERS:,} characters, and {quoted(long)} has more. Cut "
+            "short, it would no longer match your files. Use another format, such as CSV."
+        )
+
+
+def _workbook(sheets: dict[str, pd.DataFrame], *, for_typing: bool = False) -> bytes:
     import xlsxwriter
 
     stream = io.BytesIO()
     with xlsxwriter.Workbook(stream, {"in_memory": True}) as book:
         book.set_properties({"author": PRODUCT, "created": datetime.datetime(2000, 1, 1)})
         for name, table in sheets.items():
-            _write_sheet(book, name, table.head(SHEET_ROWS))
+            _write_sheet(book, name, table.head(SHEET_ROWS), for_typing)
     return stream.getvalue()
 
 
-def _write_sheet(book: Any, name: str, table: pd.DataFrame) -> None:
-    sheet, bold, decimals = (
-        book.add_worksheet(name),
-        book.add_format({"bold": True}),
-        book.add_format({"num_format": "0.000"}),
-    )
+def _write_sheet(book: Any, name: str, table: pd.DataFrame, for_typing: bool) -> None:
+    sheet, bold = book.add_worksheet(name), book.add_format({"bold": True})
+    whole, decimals, as_text = (book.add_format({"num_format": each}) for each in ("General", "0.000", "@"))
+    # In a column of another format, a typed + would start a formula and 007 would become 7.
+    typed = as_text if for_typing else None
+    sheet.set_column(table.shape[1], table.shape[1] + SPARE_COLUMNS, 14, typed)
     sheet.freeze_panes(1, 0)
+
+    def write_text(row: int, column: int, cell: str, style: Any) -> None:
+        text = without_controls(_as_much_as_fits(cell) if _is_too_long(cell) else cell)
+        if text.startswith("<r>") and text.endswith("</r>"):
+            # As one string, XlsxWriter would pass it through as rich-text markup.
+            sheet.write_rich_string(row, column, text[0], text[1], text[2:], style or as_text)
+        elif text:
+            sheet.write_string(row, column, text, style)
+
     for column, title in enumerate(table.columns):
         cells = table[title].tolist()
         widest = max(len(cell) if isinstance(cell, str) else 8 for cell in [title, *cells[:200]])
-        sheet.set_column(column, column, min(widest + 2, 70))
-        sheet.write_string(0, column, without_controls(title), bold)
+        sheet.set_column(column, column, min(widest + 2, 70), typed)
+        write_text(0, column, title, bold)
         for row, cell in enumerate(cells, start=1):
             if isinstance(cell, str):
-                # XlsxWriter would pass a text in this form through as rich-text markup.
-                sheet.write_string(
-                    row,
-                    column,
-                    without_controls(cell) + " " * (cell.startswith("<r>") and cell.endswith("</r>")),
-                )
+                write_text(row, column, cell, typed)
             elif isinstance(cell, bool):
                 sheet.write_boolean(row, column, cell)
             elif not is_missing(cell):
-                sheet.write_number(row, column, cell, decimals if cell % 1 else None)
+                sheet.write_number(row, column, cell, decimals if cell % 1 else whole)

@@ -8,6 +8,11 @@ ENCODING = Template(
     "If that looks wrong, set --encoding.",
 )
 CODE_FENCE = Template("code-fence", "{files:files}: skipped the ``` lines around the data.")
+CELLS_RESTORED = Template(
+    "cells-restored",
+    "{files:files}: undid the guard against spreadsheet formulas in {cells:count cell}, to match the "
+    "other ratings.",
+)
 LITERAL_QUOTE = Template(
     "quotes/literal", "{place:place}: a cell goes on after its closing quote, and was read as one text."
 )

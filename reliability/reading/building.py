@@ -13,6 +13,7 @@ from reliability.notices.rounds import FILES_AS_BATCHES
 from reliability.notices.wording import in_full, names
 from reliability.reading.checks import AS_BATCHES, AS_RUNS, compare_files
 from reliability.reading.deliveries import are_deliveries
+from reliability.reading.formats.guard import without_guards
 from reliability.reading.inheritance import with_history, with_inherited
 from reliability.reading.piece import Piece
 from reliability.reading.planning import Planned, plan_pieces
@@ -54,7 +55,9 @@ def read_sources(sources: list[Source], options: ReadOptions) -> Study:
 
 def plan_sources(sources: list[Source], options: ReadOptions) -> Planned:
     saved = [source.study for source in sources if source.study is not None]
-    return plan_pieces(sources, with_inherited(options, saved), saved[0].options if saved else None)
+    return plan_pieces(
+        without_guards(sources), with_inherited(options, saved), saved[0].options if saved else None
+    )
 
 
 def question_names(sources: list[Source], planned: Planned, options: ReadOptions) -> list[str]:

@@ -1,10 +1,10 @@
 """A table of decisions, as a person filled it in."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 from reliability.notices.errors import InputError
-from reliability.notices.wording import counted, in_full, quoted, without_controls
+from reliability.notices.wording import counted, in_full, quoted
+from reliability.reading.formats.guard import without_guards
 from reliability.reading.source import Source
 from reliability.reading.tables.header import grid_name, to_table
 from reliability.reading.tables.table import Table
@@ -41,7 +41,7 @@ class Decided:
 def read_decisions(source: Source, study: Study) -> Decided:
     if not source.grids:
         raise InputError(f"{source.name} is not a table of decisions.")
-    grid = source.grids[0]
+    grid = without_guards([source, Source(study.title, None, study=study)])[0].grids[0]
     table, _ = to_table(
         grid, *grid_name(grid, among_sheets=False), ReadOptions(header_row=None if grid.names else 1)
     )
@@ -55,25 +55,15 @@ def read_decisions(source: Source, study: Study) -> Decided:
                 raise InputError("The study has several questions, so name one in a column “question”.")
             name = known_question(questions[row], study.questions) if study.has_several else study.main_name
             question = study.by_name[name]
-            item, label = (
-                _as_read(items[row], question.item_codes),
-                _as_read(labels[row], question.scale.labels),
-            )
+            # A set of labels is guarded as a whole, and so is no text that the study knows.
+            item, label = items[row], labels[row]
+            label = label if label in question.scale.labels else label.removeprefix("'")
             decision = checked(Decision(name, item, label, by[row], notes[row]), question)
             if found.setdefault((name, item), decision).label != decision.label:
                 raise InputError(f"An earlier row decides {quoted(item)} otherwise.")
         except InputError as error:
             refusals.append(f"{table.place(row)}: {error}")
     return Decided(list(found.values()), refusals)
-
-
-def _as_read(cell: str, known: Collection[str]) -> str:
-    """The sheets that we write guard formulas with an apostrophe, and replace control characters."""
-    if cell in known:
-        return cell
-    cell = cell.removeprefix("'")
-    alike = [each for each in known if without_controls(each) == cell] if "\ufffd" in cell else []
-    return alike[0] if len(alike) == 1 else cell
 
 
 def _cells(table: Table, name: str) -> list[str]:

@@ -114,10 +114,12 @@ def test_items_that_are_split_by_system_keep_the_input_s_own_key(roles):
     assert list(again) == list(final)
 
 
-def test_a_sheet_without_a_key_hands_on_the_columns_before_its_ratings():
+def test_a_sheet_without_a_key_queues_its_leading_columns_and_publishes_only_its_text():
     sheet = ratings(item=int).pivot(index="item", columns="rater", values="label")
     words = pd.DataFrame({"one": sheet.index % 4, "other": sheet.index % 5}).map("word {}".format)
     given = pd.concat([words, sheet.assign(remarks="hard to say")], axis=1)
     card = reliability.score(read(given.to_csv(index=False), layout="wide", label=("a", "b", "c")), budget=30)
-    assert card.table("final_labels")[["one", "other"]].to_numpy().tolist() == words.to_numpy().tolist()
     assert list(card.table("queue")) == ["item", "one", "other", "more_ratings", "rated_by"]
+    with_text = read(given.to_csv(index=False), layout="wide", label=("a", "b", "c"), text="other")
+    final = reliability.score(with_text).table("final_labels")
+    assert (list(final)[:3], final["other"].tolist()) == (["item", "other", "label"], words["other"].tolist())

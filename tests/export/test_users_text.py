@@ -21,7 +21,7 @@ LABELS = ["=1+1", "<img src=x>", "#strong[a] *b* $c$", "\\input{x} 50%", "[red]d
 @pytest.fixture(scope="module")
 def table():
     rows = [
-        [LABELS[run], f"@{item}", f"+{rater}", LABELS[(item + (rater == item % 5)) % 6]]
+        [LABELS[run], f"@f({item})", f"+f({rater})", LABELS[(item + (rater == item % 5)) % 6]]
         for run in range(6)
         for item in range(24)
         for rater in range(3)

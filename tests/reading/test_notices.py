@@ -91,6 +91,7 @@ def case(content, **options):
 
 CASES = {
     "encoding": case(of("café", "thé", "crème").encode("cp1252")),
+    "cells-restored": case("item,rater,label\n=1,a,x\n'=1,b,x\n2,a,y\n2,b,y\n"),
     "code-fence": case(f"```csv\n{LONG}```\n"),
     "quotes/literal": case(LONG + 't0,dee,"so" so\n'),
     "quotes/swallowing": case(LONG + 't0,dee,"neg\nt1,dee,pos\nt2,dee,pos\nt3,dee,neg"\n'),

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from reliability.analysis.batches import all_batches
-from reliability.analysis.final_labels import decisions, doubtful, voted, votes_in_words
+from reliability.analysis.final_labels import decisions, doubtful, voted, votes_in_words, with_their_spaces
 from reliability.analysis.item_texts import distribution_texts
 from reliability.analysis.items import tied
 from reliability.analysis.queue import last_runs
@@ -120,16 +120,27 @@ def _keys(question: Question, items: list[str]) -> pd.DataFrame:
     """An item that the reader made, such as an offered option, has no columns but its own name."""
     columns = question.item_columns
     if len(columns) == 1:
-        return pd.DataFrame({columns[0]: pd.Series(items, dtype="str")})
+        return pd.DataFrame({columns[0]: with_their_spaces(question, columns[0], items, items)}, dtype="str")
     parts = [[part.replace("||", "|") for part in name.split(KEY_JOINER)] for name in items]
     if any(len(each) != len(columns) for each in parts):
         return pd.DataFrame({"item": pd.Series(items, dtype="str")})
-    return pd.DataFrame(parts, columns=list(columns), dtype="str")
+    return pd.DataFrame(
+        {
+            name: with_their_spaces(question, name, items, [each[nth] for each in parts])
+            for nth, name in enumerate(columns)
+        },
+        dtype="str",
+    )
 
 
 def _to_join_on(question: Question, items: list[str]) -> pd.DataFrame:
-    """Where the input has no key, its content stands beside the row's number."""
-    return _with_content([question], items) if all(map(ROW_NAME.search, items)) else _keys(question, items)
+    """Without a key, the item's text stands beside the row's number. Other columns may be private remarks."""
+    keys, human = _keys(question, items), question.human
+    if "text" not in human or not all(map(ROW_NAME.search, items)):
+        return keys
+    texts = human["text"].cells()
+    others = [name for name in human.facts(CONTENT) if human[CONTENT + name].cells() != texts]
+    return _with_content([question], items).drop(columns=[name for name in others if name not in keys])
 
 
 def _with_content(questions: list[Question], items: list[str]) -> pd.DataFrame:

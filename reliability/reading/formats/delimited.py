@@ -43,15 +43,22 @@ def read(name: str, data: bytes, notices: tuple[Notice, ...]) -> Grid:
 
         if regular := read_regular(name, data, delimiter):
             return Grid(name, regular[0], regular[1] + first_line, delimiter=delimiter, notices=notices)
-    # Offsets count the spaces with which a text begins.
+    # Keys and offsets need the spaces with which a cell begins, unless those only pad the delimiter.
     header = sample.partition("\n")[0].lower()
-    keeps_spaces = bool(_OFFSETS.search(header)) and delimiter != " " and f"{delimiter} " not in header
+    is_padded = delimiter == " " or f"{delimiter} " in header
+    keeps_spaces = not is_padded and (bool(_OFFSETS.search(header)) or not _pads_quotes(data, delimiter))
     parser = _Parser(name, delimiter, first_line, keeps_spaces=keeps_spaces)
     columns = columns_of(parser.rows(data), name)
     lines, widths = np.array(parser.lines), np.array(parser.widths)
     return Grid(
         name, columns, lines, delimiter=delimiter, widths=widths, notices=(*notices, *parser.notices())
     )
+
+
+def _pads_quotes(data: bytes, delimiter: str) -> bool:
+    """Whether a space stands before the opening quote of some cell."""
+    quoted_cell = rb'(?<![^\r\n%b])( *+)"(?:[^"]++|"")*+"' % re.escape(delimiter.encode())
+    return b' "' in data and any(found[1] for found in re.finditer(quoted_cell, data))
 
 
 def _steadiest_delimiter(sample: str) -> str:

@@ -12,6 +12,7 @@ from reliability.notices.notice import Notice
 from reliability.stats.arrays import Ints, Mask
 from reliability.study import limits
 from reliability.study.column import Column
+from reliability.study.records import WRITTEN_KEY
 
 # Spaces of every kind, and marks that pasting leaves behind.
 _PADDING = " \t\r\n\x00\x1a\u00a0\u2007\u202f\u3000\u200b\ufeff"
@@ -54,8 +55,13 @@ class _Trimmed(Column):
         return _Trimmed(self.codes[rows], self.values, self.written.take(rows))
 
 
+def tidy(cell: str) -> str:
+    """A cell without its padding, and with one kind of line break."""
+    return (cell.replace("\r\n", "\n") if "\r" in cell else cell).strip(_PADDING)
+
+
 def trimmed(column: Column, file: str) -> Column:
-    """Cells without their padding, and with one kind of line break."""
+    """A column of `tidy` cells, which still knows them `as_written`."""
     longest = max(map(len, column.values), default=0)
     limits.check(
         longest, limits.CELL_CHARACTERS, "characters in a cell", file, "Remove or shorten that column."
@@ -63,8 +69,15 @@ def trimmed(column: Column, file: str) -> Column:
     joined = "".join(column.values)
     if not any(mark in joined for mark in _PADDING):
         return column
-    tidy = column.map(lambda text: (text.replace("\r\n", "\n") if "\r" in text else text).strip(_PADDING))
-    return column if tidy is column else _Trimmed(tidy.codes, tidy.values, column)
+    tidied = column.map(tidy)
+    return column if tidied is column else _Trimmed(tidied.codes, tidied.values, column)
+
+
+def keys_as_written(columns: Mapping[str, Column], key: Iterable[str]) -> dict[str, Column]:
+    """Those columns of an item's key that had padding, so that our outputs can give it back."""
+    return {
+        WRITTEN_KEY + name: columns[name].as_written for name in key if isinstance(columns[name], _Trimmed)
+    }
 
 
 def check_size(rows: int, columns: int, file: str) -> None:

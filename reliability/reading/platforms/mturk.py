@@ -3,6 +3,7 @@
 import re
 
 from reliability.notices.platforms import JOINED_OPTIONS
+from reliability.reading.formats.grid import trimmed
 from reliability.reading.formats.json_records import flatten
 from reliability.reading.platforms.buttons import button_groups, picks_of
 from reliability.reading.platforms.export import Export, likeliest_first
@@ -12,7 +13,7 @@ from reliability.study.options import ReadOptions
 
 ANSWER, INPUT = "Answer.", "Input."
 # The queue writes these. Their five digits tell them from a template's own entities.
-_OUR_ENTITY = re.compile(r"&#x(000[0-9A-F]{2}|(?:10|[1-9A-F])[0-9A-F]{4});")
+_OUR_ENTITY = re.compile(r"&#x(000[0-9A-F]{2}|0FF[0-9A-F]{2}|(?:10|[1-9A-F])[0-9A-F]{4});")
 
 
 def as_entities(found: re.Match[str]) -> str:
@@ -31,7 +32,9 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
     table = table.put(
         {name: table[name].map(lambda text: "" if text == "{}" else text) for name in table.starting(ANSWER)}
     )
-    table = table.put({name: table[name].map(_as_queued) for name in table.starting(INPUT)})
+    table = table.put(
+        {name: trimmed(table[name].as_written.map(_as_queued), table.name) for name in table.starting(INPUT)}
+    )
     fields = table.starting(ANSWER)
     groups = button_groups(table, fields, ANSWER)
     table = table.put({each.question: picks_of(table, each) for each in groups})

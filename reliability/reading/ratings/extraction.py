@@ -9,6 +9,7 @@ from reliability.notices.errors import InputError
 from reliability.notices.files import ROW_ORDER
 from reliability.notices.ratings import BLANK_KEYS
 from reliability.notices.wording import counted, quoted
+from reliability.reading.formats.grid import keys_as_written
 from reliability.reading.piece import Piece
 from reliability.reading.plans.plan import OF_SYSTEMS
 from reliability.reading.questions import Part
@@ -162,7 +163,7 @@ def _described_rows(piece: Piece, run: str | None, options: ReadOptions) -> Reco
         )
     if piece.export.tests is not None and piece.export.tests.any():
         columns["test"] = Column(piece.export.tests[piece.rows].astype(np.int32), ["", "yes"])
-    return Records(columns | facts_of(piece) | content_of(piece))
+    return Records(columns | facts_of(piece) | content_of(piece) | keys_as_written(table.columns, plan.item))
 
 
 def _item_keys(piece: Piece, options: ReadOptions) -> Column:
