@@ -22,7 +22,7 @@ from reliability.study.study import Study
 INSIDE = " › "
 # A person's own file may hold a few ratings under a misspelt name, or a few repeats.
 NEARLY_ALL = 0.9
-_OWN_WORDS = {"item", "rater", "label", "labels", "rating", "text"}
+_OWN_WORDS = {"item", "rater", "label", "labels", "rating", "text", "run"}
 # The cells bear these roles out. A column of remarks, under its writer's name, can pass for the item's text.
 _PROVEN_ROLES = ("items", "raters", "questions", "runs", "rounds", "batches", "counts", "systems", "inputs")
 _SAYS_ID = re.compile(r"(?i:(?:^|[\W_])(?:id|uid|uuid|guid|idx|index))$|[a-z]I[dD]$|^HITId$")

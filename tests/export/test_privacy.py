@@ -291,10 +291,13 @@ def test_names_and_texts_appear_only_on_request(shape):
     compared = reliability.compare([card]).to_frame().to_csv()
     for text in (page(card), card.to_markdown(), card.to_methods(), card.to_latex(), compared):
         assert leaks(text) == []
+    assert leaks(card.to_final_labels(form="csv").decode(), SECRET) == []
     with_texts, with_raters = (page(card, NAMING, **{flag: True}) for flag in ("show_texts", "show_raters"))
     assert leaks(with_texts, SECRET) == leaks(with_raters, TEXT) == []
     assert SECRET in with_raters
-    assert (TEXT in with_texts) == (TEXT in study.main.items[0] + study.main.records.get("text")[0])
+    assert (TEXT in with_texts) == (
+        TEXT in study.main.items[0] + "".join(study.main.records.get("text").values)
+    )
     for reopened in (resaved(study), resaved(study, as_sentences)):
         assert leaks(page(reliability.score(reopened, power_draws=10), ["reading", "provenance"])) == []
 
