@@ -1,19 +1,18 @@
 """The study and question in the page's address, so that Refresh, Back and bookmarks work."""
 
-import json
-import os
-
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from reliability.dashboard.bundle import START_FILES, demos
+from reliability.dashboard import entrance, visitors
+from reliability.dashboard.bundle import demos
 from reliability.dashboard.workspace import Workspace
 
 _KEYS = ("study", "demo", "question")
 # What a link to a study carries, so that it is followed even on the page that is showing.
 LINK = "open"
 _HELD_IN_MEMORY = (
-    "That study is not here. This server holds a study only until its tab is closed or refreshed."
+    "That study is not here. This server holds a study only until its tab is closed or refreshed, or the "
+    "server stops."
 )
 
 
@@ -25,7 +24,7 @@ def follow(space: Workspace, page: str) -> None:
         return
     study, demo, question = (st.query_params.get(key) for key in _KEYS)
     study = linked or study
-    start_files = json.loads(os.environ.get(START_FILES, "{}")) if earlier is None else {}
+    start_files = visitors.start_files() if earlier is None and not entrance.is_guest() else {}
     st.session_state["address"] = page
     if earlier != page:
         space.refusals, space.remarks, space.current.journal.news = [], [], []
@@ -35,7 +34,7 @@ def follow(space: Workspace, page: str) -> None:
         if space.current.id != study and not space.shelf.folder and earlier is None:
             space.refusals = []
             space.open_files(start_files)
-            space.remarks = [_HELD_IN_MEMORY]
+            space.remarks = [] if entrance.is_guest() else [_HELD_IN_MEMORY]
     elif demo and demo in demos():
         tried = next((each for each in reversed(space.datasets) if each.recipe.demo == demo), None)
         space.open(tried.id) if tried else space.open_demo(demo)

@@ -1,4 +1,4 @@
-window.reliability ??= (() => {
+window.reliability = (() => {
   // The second click of a double click on a button would land on whatever the first one brought up.
   const buttons = ".stButton, .stFormSubmitButton, .stMenuButton, [data-testid=stPopoverButton], [role=menuitem]";
   let beganOnButton = false;
@@ -28,8 +28,125 @@ window.reliability ??= (() => {
     if (link) link.search = location.search;
   }, true);
 
+  // Escape would empty a dropdown or a number, and that would be saved. It only closes what is open.
+  addEventListener("keydown", (event) => {
+    const field = event.target, widget = field.closest?.(".stSelectbox, .stMultiSelect, .stNumberInput");
+    if (event.key !== "Escape" || event.isComposing || !widget || field.tagName !== "INPUT") return;
+    event.stopImmediatePropagation();
+    if (field.getAttribute("aria-expanded") === "true") {
+      field.blur();
+      field.focus();
+    } else {
+      widget.dispatchEvent(new KeyboardEvent("keydown", event));
+    }
+  }, true);
+
+  // The text that was last typed, until the server has answered it.
+  let typed = null;
+  const fields = ":is(.stTextInput, .stTextArea, .stNumberInput) :is(input, textarea)";
+  addEventListener("input", ({ target: field }) => {
+    if (field.matches(fields)) typed = { field, text: field.value, isSent: false };
+  }, true);
+
+  // A quick click would share a message with the text before it. See input_order.py for why it must not.
+  let putOff = null;
+  addEventListener("click", (event) => {
+    const button = event.target.closest?.(".stButton button");
+    if (!button || button === putOff || !typed || typed.isSent) return;
+    event.stopImmediatePropagation();
+    setTimeout(() => {
+      (putOff = button).click();
+      putOff = null;
+    }, 30);
+  }, true);
+
+  // From a lost connection until the page is drawn again: see resuming.py.
+  let outage = null, socket = null, keyName = null, selections = "";
+  window.WebSocket = class extends WebSocket {
+    constructor(url, [protocol, xsrf, session = "new"]) {
+      const key = (keyName && localStorage.getItem(keyName)) ?? "";
+      super(url, [protocol, xsrf, session, `key.${key}`, `selections.${selections}`]);
+      socket = this;
+      this.addEventListener("open", () => this.addEventListener("close", () => this === socket && pause()));
+      this.addEventListener("message", () => {
+        if (typed?.isSent) typed = null;
+      });
+    }
+    send(message) {
+      if (typed) typed.isSent = true;
+      super.send(message);
+    }
+  };
+
+  const app = () => document.querySelector("[data-testid=stApp]");
+  const alike = (element, kind) =>
+    [...document.querySelectorAll(kind)].filter((each) => each.ariaLabel === element.ariaLabel);
+  // Gives a function that finds the element's successor on the page as it is drawn again.
+  function successor(element, kind) {
+    const nth = alike(element, kind).indexOf(element);
+    return () => alike(element, kind)[nth];
+  }
+
+  function pause() {
+    if (outage) return;
+    const note = Object.assign(document.createElement("p"), { className: "rel-outage", role: "status" });
+    note.textContent = "The connection to the dashboard was lost. Waiting for it to come back…";
+    document.body.append(note);
+    outage = { note, text: typed?.text, field: typed && successor(typed.field, fields) };
+    const over = new Promise((end) => (outage.end = end));
+    // A file dialog that is open now will answer to a box that is gone by then.
+    for (const box of document.querySelectorAll("input[type=file]")) {
+      const later = successor(box, "input[type=file]");
+      box.onchange = async (event) => {
+        if (box.isConnected && !outage) return;
+        event.stopPropagation();
+        const chosen = new DataTransfer();
+        for (const file of box.files) chosen.items.add(file);
+        await over;
+        if (!later()) return alert("Nothing was uploaded, as the connection was lost. Try again.");
+        Object.assign(later(), { files: chosen.files }).dispatchEvent(new Event("change", { bubbles: true }));
+      };
+    }
+    Object.assign(app(), { inert: true, ariaDisabled: "true" });
+  }
+
+  function resume() {
+    const { note, text, field, end } = outage;
+    outage = null;
+    note.remove();
+    Object.assign(app(), { inert: false, ariaDisabled: null });
+    if (field?.() && field().value !== text) {
+      field().select();
+      field().focus();
+      document.execCommand("insertText", false, text);
+    }
+    end();
+  }
+
   const collected = new Set();
   return {
+    // Streamlit would copy the address, with the owner's key, into its links.
+    start(nameOfKey, isKeyInAddress) {
+      keyName = nameOfKey && `reliability-key-${nameOfKey}`;
+      const address = new URL(location);
+      if (!address.searchParams.has("token")) return;
+      if (isKeyInAddress) localStorage.setItem(keyName, address.searchParams.get("token"));
+      address.searchParams.delete("token");
+      history.replaceState(history.state, "", address);
+    },
+    keepSelections(written) {
+      selections = written;
+    },
+    // The first run on a connection has begun. One run may lead to another, so it is looked at twice.
+    async drawing() {
+      const own = socket;
+      for (let calm = 0; outage && own === socket && own.readyState === WebSocket.OPEN; ) {
+        await new Promise((done) => setTimeout(done, 100));
+        const isDrawn = app().dataset.testScriptState === "notRunning";
+        calm = isDrawn && !document.querySelector("[data-stale=true], [data-testid=stSkeleton]") ? calm + 1 : 0;
+        if (calm === 2 && outage) resume();
+      }
+    },
     // Signing in ends on the first page, whichever one was asked for.
     rememberAddress() {
       if (location.search) sessionStorage.setItem("reliability-address", location.href);

@@ -113,9 +113,11 @@ def tabs(page: str, views: dict[str, Callable[[], object]]) -> None:
 
 def on_request(title: str, view: Callable[[], object]) -> None:
     """An expander that is computed only while it is open."""
-    expander = st.expander(title, key=f"{current().number}-{title}", on_change="rerun")
-    if expander.open:
-        with expander:
+    name = f"{title} open"
+    key, report = f"{current().number}-{name}", remember(name)
+    st.session_state[key] = is_open = current().focus.get(name, False)
+    with st.expander(title, key=key, on_change=lambda: report(st.session_state[key])):
+        if is_open:
             view()
 
 

@@ -22,6 +22,20 @@ def admit() -> bool:
     return True
 
 
+def is_guest() -> bool:
+    return st.session_state["visitor"].is_guest
+
+
+def guest_note(space: Workspace) -> None:
+    if is_guest() and not space.current.files:
+        say(
+            "This is a private visit, which shows nobody’s studies and keeps none. If you started this "
+            "dashboard, open the address that it printed in the terminal. This browser is then remembered, "
+            "and your bookmarks work.",
+            "info",
+        )
+
+
 def _sign_in_page(trouble: str) -> None:
     say("Sign in", "title")
     say(trouble or "Sign in to see your studies, and those that are shared with you.", "answer")

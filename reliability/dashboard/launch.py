@@ -1,14 +1,20 @@
 """Starting the server."""
 
+import asyncio
 import json
 import os
+import tempfile
+import threading
+import webbrowser
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager, suppress
+from html import escape
 from pathlib import Path
 
 import click
 import streamlit as st
 from platformdirs import user_data_path
+from streamlit.web.server.server_util import get_url
 
 from reliability.dashboard import visitors
 from reliability.dashboard.bundle import QUOTA, ROOT, START_FILES, WORKSPACE
@@ -18,6 +24,8 @@ from reliability.notices.wording import one_line
 from reliability.storage.sources import file_names
 from reliability.storage.workspace.errors import DiskError, NewerWorkspaceError
 from reliability.storage.workspace.shelf import Shelf
+
+SECONDS_TO_OPEN = 120
 
 
 def usual_workspace() -> Path:
@@ -47,7 +55,7 @@ def launch(
         "--server.address",
         host,
         *(["--server.port", str(port)] if port else []),
-        *["--server.headless=true"] * headless,
+        *(["--server.headless=true"] if headless else []),
     ]
     if user_header:
         flags += ["--server.trustedUserHeaders", json.dumps({user_header: visitors.FROM_HEADER})]
@@ -80,8 +88,36 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     """Only here are all of Streamlit's settings known."""
     for line in filter(None, (_where_studies_are(), _warning())):
         click.echo(line, err=True)
-    async with releasing_memory():
-        yield
+    address = _address()
+    click.echo(f"Open the dashboard at {address}")
+    if visitors.key():
+        click.echo("That address lets a browser in as you, so keep it to yourself.")
+    with ExitStack() as opening:
+        if not st.get_option("server.headless"):
+            # The address is on the terminal in any case.
+            with suppress(OSError):
+                _open_browser(address, opening)
+        asyncio.get_running_loop().call_later(SECONDS_TO_OPEN, opening.close)
+        async with releasing_memory():
+            yield
+
+
+def _address() -> str:
+    host = st.get_option("browser.serverAddress")
+    if host == "localhost" and st.get_option("server.address") not in (None, "0.0.0.0", "::"):
+        host = st.get_option("server.address")
+    key = visitors.key()
+    return get_url(f"[{host}]" if ":" in host else host) + (f"/?token={key.secret}" if key else "/")
+
+
+def _open_browser(address: str, opening: ExitStack) -> None:
+    """Through a private file, as every account can read the command that starts a browser."""
+    # A browser that is installed as a snap can read neither the temporary folder nor a hidden one.
+    folder = opening.enter_context(tempfile.TemporaryDirectory(prefix="opening-dashboard-", dir=Path.home()))
+    page = Path(folder, "dashboard.html")
+    page.touch(0o600)
+    page.write_text(f'<meta http-equiv="refresh" content="0;url={escape(address)}">', encoding="utf-8")
+    threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
 
 
 def _where_studies_are() -> str:
@@ -99,5 +135,5 @@ def _warning() -> str:
         return ""
     if visitors.uses_header():
         return f"Warning: anyone who can reach {host} without passing the proxy can claim to be any visitor."
-    shared = ", and sees the files named here" * bool(json.loads(os.environ.get(START_FILES, "{}")))
+    shared = ", and sees the files named here" if visitors.start_files() else ""
     return f"Warning: the dashboard has no sign-in. Anyone who can reach {host} can use it{shared}."

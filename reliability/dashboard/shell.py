@@ -10,7 +10,16 @@ import streamlit as st
 from reliability.analysis import progress
 from reliability.analysis.notices import edit_notices
 from reliability.analysis.results import Analysis
-from reliability.dashboard import address, browser, downloads, entrance, messages, navigation, summaries
+from reliability.dashboard import (
+    address,
+    browser,
+    downloads,
+    entrance,
+    messages,
+    navigation,
+    resuming,
+    summaries,
+)
 from reliability.dashboard.data.loading import demo_buttons, recent_studies
 from reliability.dashboard.dataset import Dataset
 from reliability.dashboard.pickers import picked
@@ -26,10 +35,12 @@ SECONDS_BEFORE_PROGRESS = 0.5
 def show(page: Any) -> None:
     st.set_page_config(page_title=f"{page.title} · Annotation reliability", layout="wide")
     st.html(Path(__file__).with_name("style.css"))
+    unseen = st.container(key="unseen")
+    resuming.redraw_on_reconnecting(unseen)
     if not entrance.admit():
         return
     space, is_of_a_study = workspace(), page.title != "Studies"
-    with st.container(key="unseen"):
+    with unseen:
         browser.call(st.container(), "returnToAddress")
         outbox = st.empty()
     with st.spinner("Opening…", show_time=True):
@@ -41,6 +52,7 @@ def show(page: Any) -> None:
             dataset = space.current
             analysis = dataset.analysis if is_of_a_study else None
         address.write(space)
+        resuming.keep_selections(unseen, space)
         navigation.list_pages(space, page.title.lower(), analysis.study if analysis else None)
         downloads.prepare(outbox, page.title)
         # A container of its own keeps the page's elements in place when these come and go.
@@ -50,6 +62,7 @@ def show(page: Any) -> None:
                 study_bar(dataset, analysis, page.title)
                 messages.of_study(dataset)
             messages.show(space)
+            entrance.guest_note(space)
         with st.spinner("Computing…", show_time=True):
             page.run()
         downloads.finish()

@@ -1,26 +1,28 @@
 """Who is at the page, and so whose studies it may show.
 
-The owner's workspace is for a server that only this machine can reach. A proxy makes any visitor look local,
-so at every sign of one a visitor who has not signed in gets an empty shelf in memory.
+A server for this machine alone has an owner, whose browser holds a key. On any server, a visitor who has
+neither that key nor a sign-in gets an empty shelf in memory.
 """
 
+import json
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import streamlit as st
 
-from reliability.dashboard.bundle import QUOTA, WORKSPACE
+from reliability.dashboard import browser
+from reliability.dashboard.bundle import QUOTA, START_FILES, WORKSPACE
+from reliability.dashboard.owner_key import OwnerKey, owner_key
 from reliability.storage.workspace.shelf import LOCAL, Shelf
 
 THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
 # The key of `st.user` under which Streamlit puts the trusted header.
 FROM_HEADER = "reliability_visitor"
 QUOTA_MEGABYTES = 5_000
-_PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via", "authorization", "proxy-", "cf-")
 Option = Callable[[str], Any]
 
 
@@ -30,10 +32,11 @@ class NotAdmittedError(Exception):
 
 @dataclass(frozen=True)
 class Visitor:
-    """Without a `folder`, their studies are held in memory."""
+    """Without a `folder`, their studies are held in memory. A guest is anyone but the server's owner."""
 
     person: str = LOCAL
     folder: Path | None = None
+    is_guest: bool = False
 
     def shelf(self) -> Shelf:
         is_owner = self.person == LOCAL and self.folder
@@ -43,6 +46,19 @@ class Visitor:
 
 def workspace_folder() -> Path | None:
     return Path(os.environ[WORKSPACE]) if os.environ.get(WORKSPACE) else None
+
+
+def start_files() -> dict[str, str]:
+    """The names of the files that were given on the command line, by their paths."""
+    return json.loads(os.environ.get(START_FILES, "{}"))
+
+
+@cache
+def key() -> OwnerKey | None:
+    """None on a server that has no owner: it is set up for others, or holds nothing of anyone's."""
+    if uses_header() or uses_oidc() or not is_for_this_machine(st.get_option):
+        return None
+    return owner_key(workspace_folder()) if workspace_folder() or start_files() else None
 
 
 def uses_header() -> bool:
@@ -59,9 +75,11 @@ def identify() -> Visitor:
         return Visitor(
             named_by_header(user) if uses_header() else named_by_provider(user), workspace_folder()
         )
-    headers, page = st.context.headers.to_dict(), st.context.url or ""
-    is_owner = is_for_this_machine(st.get_option) and is_direct(headers, page, st.get_option("server.port"))
-    return Visitor(folder=workspace_folder() if is_owner else None)
+    if (own := key()) is None:
+        return Visitor()
+    return (
+        Visitor(folder=workspace_folder()) if own.matches(browser.offered().key) else Visitor(is_guest=True)
+    )
 
 
 def named_by_header(user: Mapping[str, Any]) -> str:
@@ -97,16 +115,6 @@ def is_for_this_machine(option: Option) -> bool:
     return (
         bool(hosts)
         and {option("server.address"), option("browser.serverAddress"), *hosts} <= set(THIS_MACHINE)
-        and option("server.enableCORS")
-        and option("server.enableXsrfProtection")
         and not option("server.corsAllowedOrigins")
         and not option("server.baseUrlPath")
     )
-
-
-def is_direct(headers: Mapping[str, str], page: str, port: int) -> bool:
-    """Whether the browser asked for this server's own address, with nothing in between."""
-    headers = {name.lower(): value for name, value in headers.items()}
-    own = {f"[{name}]:{port}" if ":" in name else f"{name}:{port}" for name in THIS_MACHINE}
-    asked = {headers.get("host"), urlsplit(headers.get("origin", "")).netloc, urlsplit(page).netloc}
-    return asked <= own and not any(name.startswith(_PROXY_HEADERS) for name in headers)

@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
@@ -23,7 +23,7 @@ expect.set_options(timeout=SECONDS * 1000 / 3)
 
 _SETTLED = """() => document.querySelector('[data-test-script-state="notRunning"]')
   && document.querySelector(".rel-title")
-  && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
+  && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"], .rel-outage')
   && [...document.querySelectorAll(".stPlotlyChart")].every(chart => chart.querySelector(".main-svg"))"""
 
 
@@ -33,6 +33,12 @@ class Server:
     process: subprocess.Popen
     log: Path
     workspace: Path | None = None
+    # The query of the printed address, which admits the owner.
+    key: str = ""
+
+
+def as_guest(server):
+    return replace(server, key="")
 
 
 def free_port():
@@ -55,7 +61,17 @@ def dashboard(*arguments, command=(sys.executable, "-m", "reliability"), environ
         words = [*command, "dashboard", "--port", port, "--headless", *arguments]
         with running(words, port, Path(folder), environment) as server:
             server.workspace = Path(named or Path(folder) / "annotation-reliability")
+            server.key = printed_address(server).partition("?")[2]
             yield server
+
+
+def printed_address(server):
+    deadline = time.monotonic() + SECONDS
+    while not (found := re.search(r"(http://\S+)\n", server.log.read_text())):
+        assert server.process.poll() is None, server.log.read_text()
+        assert time.monotonic() < deadline, "The server printed no address."
+        time.sleep(0.05)
+    return found[1]
 
 
 @contextmanager
@@ -98,6 +114,8 @@ def chromium():
 
 
 class Visitor:
+    """The server's owner, unless `server` is `as_guest(server)`."""
+
     def __init__(self, browser, server, path="", *, width=1440, height=900, dark=False, scale=1, **context):
         self.server, self.foreign_requests = server, []
         self.context = browser.new_context(
@@ -113,7 +131,7 @@ class Visitor:
         self.page.set_default_timeout(SECONDS * 1000)
         self.finished_runs = 0
         self.page.on("websocket", lambda stream: stream.on("framereceived", self._count_run))
-        self.go(path)
+        self.go(f"{path}{'&' if '?' in path else '?'}{server.key}" if server.key else path)
 
     def go(self, path):
         with self.rerun():

@@ -146,8 +146,6 @@ OWN_MACHINE = {
     "server.address": "127.0.0.1",
     "server.allowedHosts": ["127.0.0.1", "localhost", "::1"],
     "browser.serverAddress": "localhost",
-    "server.enableCORS": True,
-    "server.enableXsrfProtection": True,
 }
 
 
@@ -159,8 +157,6 @@ OWN_MACHINE = {
         {"server.allowedHosts": ["*"]},
         {"server.allowedHosts": []},
         {"browser.serverAddress": "team.invalid"},
-        {"server.enableCORS": False},
-        {"server.enableXsrfProtection": False},
         {"server.corsAllowedOrigins": ["https://team.invalid"]},
         {"server.baseUrlPath": "labels"},
     ],
@@ -168,21 +164,6 @@ OWN_MACHINE = {
 def test_a_server_that_is_set_up_for_others_has_no_owner(setting):
     assert visitors.is_for_this_machine(OWN_MACHINE.get)
     assert not visitors.is_for_this_machine((OWN_MACHINE | setting).get)
-
-
-@pytest.mark.parametrize(
-    "sign",
-    [
-        {"Host": "localhost:8080"},
-        {"Origin": "https://team.invalid"},
-        {"page": "https://team.invalid/"},
-        {"page": ""},
-        *({name: "x"} for name in ("X-Forwarded-For", "Forwarded", "X-Real-IP", "Via", "Authorization")),
-    ],
-)
-def test_a_request_through_a_proxy_is_not_the_owners(sign):
-    direct = {"Host": "[::1]:8501", "Origin": "http://[::1]:8501", "page": "http://[::1]:8501/report"}
-    assert [visitors.is_direct(each, each["page"], 8501) for each in (direct, direct | sign)] == [True, False]
 
 
 def test_a_visitor_is_named_in_full_or_not_admitted():

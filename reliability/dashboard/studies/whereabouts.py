@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import streamlit as st
 
-from reliability.dashboard import visitors
+from reliability.dashboard import entrance, visitors
 from reliability.dashboard.text import say
 from reliability.dashboard.workspace import workspace
 from reliability.storage.workspace.errors import WorkspaceError
@@ -30,9 +30,12 @@ def _place(shelf: Shelf) -> str:
             "server. "
             "Other visitors see only the studies that you share with them."
         )
-    cause = (
-        "This server cannot tell its visitors apart, so it" if visitors.workspace_folder() else "This server"
-    )
+    if entrance.is_guest():
+        cause = "This visit"
+    elif visitors.workspace_folder():
+        cause = "This server cannot tell its visitors apart, so it"
+    else:
+        cause = "This server"
     return (
         f"{cause} keeps nothing on disk. Your studies are held in its memory for this tab alone, until you "
         "close or refresh it."
