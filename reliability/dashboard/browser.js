@@ -90,7 +90,7 @@ window.reliability = (() => {
   function pause() {
     if (outage) return;
     const note = Object.assign(document.createElement("p"), { className: "rel-outage", role: "status" });
-    note.textContent = "The connection to the dashboard was lost. Waiting for it to come back…";
+    note.textContent = "The connection to the dashboard was lost. This page goes on once the dashboard is back.";
     document.body.append(note);
     outage = { note, text: typed?.text, field: typed && successor(typed.field, fields) };
     const over = new Promise((end) => (outage.end = end));

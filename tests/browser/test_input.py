@@ -102,9 +102,10 @@ def test_escape_closes_a_dropdown_and_empties_nothing(visit, kept):
     assert len(fields) > 1
     for field in fields:
         shown = field.input_value()
-        for typed in ("", "x"):
+        for keys in ((), ("ArrowDown", "ArrowDown"), ("s", "ArrowDown")):
             field.click()
-            field.press_sequentially(typed)
+            for key in keys:
+                field.press(key)
             expect(field).to_have_attribute("aria-expanded", "true")
             for _ in range(2):
                 field.press("Escape")
