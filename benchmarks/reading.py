@@ -2,54 +2,50 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from benchmarks.simulated_files import LAYOUTS, Files, Layout, Simulated
 from benchmarks.tables import print_table
 from reliability import InputError, Study
-from reliability.notices import labels
-from reliability.notices.errors import Fix
-from reliability.notices.notice import Template
+from reliability.notices.errors import WhichReadingError
 from reliability.reading.building import read_sources
 from reliability.storage.sources import source_of_bytes
 from reliability.study.options import ReadOptions
 
 SEEDS = range(50_000, 50_170)
-RIGHT, ASKS, WARNS, STUCK, SILENT = OUTCOMES = (
-    "Right",
-    "Asks",
-    "Wrong, with a warning that mends it",
-    "Refuses or warns, and no choice mends it",
-    "Wrong in silence",
+RIGHT, FIRST, LATER, STUCK, WRONG = OUTCOMES = (
+    "Right at once",
+    "Asks, and the first offer is right",
+    "Asks, and a later offer is right",
+    "Refuses, or no offer is right",
+    "Wrong, with a warning or without",
 )
-# A warning about the labels does not tell anyone that the wrong columns were read.
-_ABOUT_LABELS = {each.code for each in vars(labels).values() if isinstance(each, Template)}
-_CHOICES_IN_A_ROW = 2
 
 
 def outcome(layout: Layout, seed: int) -> str:
+    """Questions about labels do not count: they are answered literally, as the labels were written."""
     simulated = layout.simulate(seed)
     files = layout.write(simulated)
 
-    def attempt(options: Mapping[str, Any]) -> tuple[str, list[Fix]]:
+    def is_read_right(options: Mapping[str, Any]) -> bool:
         try:
             study = read(files, options)
-        except InputError as error:
-            return ASKS, list(error.fixes)
-        if is_right(study, simulated, with_raters=bool(layout.raters)):
-            return RIGHT, []
-        warnings = [each for each in study.notices if each.warning and each.code not in _ABOUT_LABELS]
-        return WARNS if warnings else SILENT, [fix for each in warnings for fix in each.fixes]
+        except WhichReadingError as error:
+            if not error.doubts:
+                raise
+            study = read(files, {**options, **error.fixes[-1].options})
+        return is_right(study, simulated, with_raters=bool(layout.raters))
 
-    def is_mended(options: Mapping[str, Any], fixes: list[Fix], choices: int) -> bool:
-        for chosen in ({**options, **fix.options} for fix in fixes):
-            result, further = attempt(chosen)
-            if result == RIGHT or (choices > 1 and is_mended(chosen, further, choices - 1)):
-                return True
-        return False
-
-    result, fixes = attempt({})
-    return result if result in (RIGHT, SILENT) or is_mended({}, fixes, _CHOICES_IN_A_ROW) else STUCK
+    try:
+        return RIGHT if is_read_right({}) else WRONG
+    except InputError as error:
+        offers = error.fixes
+    for nth, offer in enumerate(offers):
+        with suppress(InputError):
+            if is_read_right(offer.options):
+                return LATER if nth else FIRST
+    return STUCK
 
 
 def read(files: Files, options: Mapping[str, Any]) -> Study:

@@ -9,8 +9,6 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from reliability.analysis.results import Analysis
 from reliability.notices.errors import InputError
-from reliability.notices.labels import LEVEL_OF_CATEGORICAL
-from reliability.notices.voice import PLAIN
 from reliability.presentation.keywords import naming_keywords, warn
 from reliability.reading.building import read_sources
 from reliability.reading.decisions import read_decisions
@@ -38,18 +36,6 @@ if TYPE_CHECKING:
 
 Names = str | Sequence[str]
 Duplicates = Literal["first", "last", "drop"]
-# With no notices to return, these two functions warn of whatever they drop, merge or doubt.
-_WORTH_A_WARNING = (
-    "labels-merged",
-    "identical-repeats",
-    "na-missing",
-    "decimal-mark",
-    "anchors",
-    "similar-labels",
-    "own-labels-run",
-    "own-labels-rater",
-    "far-values",
-)
 
 
 @naming_keywords
@@ -166,6 +152,7 @@ def read(
     columns: Literal["raters", "questions", "runs"] | None = None,
     run: str | None = None,
     round: str | None = None,
+    first_round: int | None = None,
     batch: str | None = None,
     text: str | None = None,
     count: str | None = None,
@@ -175,7 +162,7 @@ def read(
     encoding: str | None = None,
     sheet: Names = (),
     in_file: Mapping[str, str] | Sequence[tuple[str, str]] = (),
-    files: Literal["runs", "raters", "batches"] | None = None,
+    files: Literal["runs", "raters", "batches", "questions"] | None = None,
     level: Level | None = None,
     order: Names = (),
     aggregate: Literal["majority", "median", "mean"] | None = None,
@@ -208,7 +195,7 @@ def read(
 ) -> Study:
     """Read ratings from files, data frames or saved studies.
 
-    Whatever is left out is guessed.
+    What is left out is taken from the files where they prove it, and is otherwise asked for.
 
     Args:
         sources: A path, data frame or study, or several. A dict names the runs.
@@ -216,11 +203,12 @@ def read(
         decisions: A table of final labels that a person decided: the item's key columns and `label`.
 
     Returns:
-        The study. Its `notices` say what was guessed, dropped or merged, and those that may change the
+        The study. Its `notices` say how it was read, and what was dropped or merged, and those that may change the
         conclusions are also issued as an `InputWarning`.
 
     Raises:
-        InputError: The input is unusable or ambiguous.
+        InputError: The input is unusable, or can be read in several ways. Its `readings` then give the
+            keywords for each.
 
     >>> import pandas as pd
     >>> read(pd.DataFrame({"item": ["x", "y", "z"], "rater 1": list("aab"), "rater 2": list("abb")}))
@@ -330,10 +318,6 @@ def _counts(frames: list[Any], places: Ints | None = None, **options: Any) -> tu
         raise InputError(
             "Spans need their documents, so score them with reliability.read and reliability.score."
         )
-    counts, metric, notices = counts_of_frames(frames, ReadOptions(**options), places)
-    warn(
-        notice.worded(PLAIN, with_advice=notice.template == LEVEL_OF_CATEGORICAL)
-        for notice in notices
-        if notice.code in _WORTH_A_WARNING or notice.template == LEVEL_OF_CATEGORICAL
-    )
+    counts, metric, warnings = counts_of_frames(frames, ReadOptions(**options), places)
+    warn(warnings)
     return counts, metric

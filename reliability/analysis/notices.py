@@ -5,14 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from reliability.analysis.groups import are_runs, chosen_groups
-from reliability.analysis.open_level import alphas_at, is_open
 from reliability.analysis.pair_results import PairResults
 from reliability.analysis.results import Analysis, once_a_view
 from reliability.analysis.round_notices import round_notices
 from reliability.analysis.systems.notices import systems_notices
 from reliability.notices import results as say
 from reliability.notices.errors import Fix
-from reliability.notices.labels import WHOLE_NUMBERS, WHOLE_NUMBERS_SCORED, WHOLE_NUMBERS_UNSCORED
 from reliability.notices.notice import Notice
 from reliability.notices.spans import NO_GROUP_TEST
 from reliability.notices.wording import counted, listed, names, quoted, span_of
@@ -30,9 +28,7 @@ def all_notices(analysis: Analysis) -> list[Notice]:
 
 
 def reading_notices(analysis: Analysis) -> list[Notice]:
-    own = {
-        each.question.name: [*_of_reading(each, analysis.each), *_coverage(each)] for each in analysis.each
-    }
+    own = {each.question.name: [*each.question.notices, *_coverage(each)] for each in analysis.each}
     return [*analysis.study.file_notices, *analysis.study.naming_questions(own)]
 
 
@@ -42,7 +38,7 @@ def result_notices(analysis: Analysis) -> list[Notice]:
 
 def notices_of_one(analysis: Analysis) -> list[Notice]:
     """About the files and this question, without computing the others."""
-    own = [*_of_reading(analysis, [analysis]), *_coverage(analysis), *_of_results(analysis)]
+    own = [*analysis.question.notices, *_coverage(analysis), *_of_results(analysis)]
     return [*analysis.study.file_notices, *analysis.study.naming_questions({analysis.question.name: own})]
 
 
@@ -90,15 +86,6 @@ def disclosures(analysis: Analysis) -> list[str]:
     )
     chosen = " ".join(filter(None, (notice.stated() for notice in (*analysis.study.notices, *rounds))))
     return [*filter(None, [chosen]), *(notice.message for notice in edit_notices(analysis))]
-
-
-def _of_reading(analysis: Analysis, together: list[Analysis]) -> Iterator[Notice]:
-    """The questions that are shown `together` ask about their level once, so that one answer settles all."""
-    for notice in analysis.question.notices:
-        if notice.code == WHOLE_NUMBERS.code and is_open(analysis):
-            yield _with_other_levels(list(filter(is_open, together)))
-        else:
-            yield notice
 
 
 def _of_results(analysis: Analysis) -> Iterator[Notice]:
@@ -180,22 +167,4 @@ def _looks_recoded(pair: PairResults) -> bool:
         return found.value <= -HIGH_V
     return found.value >= max(HIGH_V, (found.chance_v or 0) + 0.2) and final < min(
         CUT_OFF, found.value - 0.35
-    )
-
-
-def _with_other_levels(analyses: list[Analysis]) -> Notice:
-    """With the alphas after any edits, unless a merge has left a label that is no number."""
-    fixes = (
-        Fix("They are ranks (ordinal)", {"level": "ordinal"}),
-        Fix("They are scores (interval)", {"level": "interval"}),
-        Fix("They are categories (nominal)", {"level": "nominal"}),
-    )
-    are_numbers = all(each.question.scale.places is not None for each in analyses)
-    if not are_numbers or all(run.alpha.value is None for each in analyses for run in each.runs):
-        return WHOLE_NUMBERS_UNSCORED(*fixes)
-    return WHOLE_NUMBERS_SCORED(
-        *fixes,
-        nominal=span_of(run.alpha.value for each in analyses for run in each.runs),
-        ordinal=span_of(alpha for each in analyses for alpha in alphas_at(each, "ordinal")),
-        interval=span_of(alpha for each in analyses for alpha in alphas_at(each, "interval")),
     )

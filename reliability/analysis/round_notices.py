@@ -1,15 +1,13 @@
 """Notices about a question's rounds and decisions, and about rounds that nobody marked."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from reliability.analysis.final_labels import decisions
 from reliability.analysis.memo import remembered
 from reliability.analysis.results import Analysis
 from reliability.notices import rounds as say
-from reliability.notices.errors import Fix
 from reliability.notices.notice import Notice
-from reliability.stats.top_ups import are_the_contested, ratings_before_top_up
+from reliability.stats.top_ups import ratings_before_top_up
 
 
 def round_notices(analysis: Analysis) -> Iterator[Notice]:
@@ -25,20 +23,9 @@ def round_notices(analysis: Analysis) -> Iterator[Notice]:
 
 @remembered()
 def _unmarked(analysis: Analysis) -> list[Notice]:
-    runs, options = analysis.question.runs, analysis.study.options
-    if not analysis.question.kind.whole_items:
-        # The tests ask which items are unanimous, which whole annotations seldom are.
+    """The reader asks about these wherever it could tell the later ratings from the first."""
+    question, options = analysis.question, analysis.study.options
+    if not question.kind.whole_items or options.round is not None or "round" in question.records:
         return []
-    written = {new: old for old, new in options.rename_run}
-    found = [say.UNMARKED_ROUND(ratings=size) for run in runs if (size := ratings_before_top_up(run.counts))][
-        :1
-    ]
-    for earlier, run in pairwise(runs):
-        chosen = run.counts.sizes > 0
-        if earlier.counts.sizes[chosen].all() and are_the_contested(earlier.counts, chosen):
-            fix = Fix(
-                "It is a further round",
-                {"further_round": (*options.further_round, written.get(run.name, run.name))},
-            )
-            return [say.RUN_LIKE_A_ROUND(fix, run=run.name, earlier=earlier.name), *found]
-    return found
+    sizes = (ratings_before_top_up(run.counts) for run in question.runs)
+    return [say.UNMARKED_ROUND(ratings=size) for size in sizes if size][:1]

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from reliability.cli.asking import TYPED
 from reliability.cli.compare import compare
 from reliability.cli.dashboard import dashboard
 from reliability.cli.help import Command
@@ -20,6 +21,10 @@ from reliability.version import PRODUCT, __version__
 
 
 class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta[TYPED] = list(args)
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             # The commands print every notice themselves.

@@ -1,6 +1,8 @@
 """`reliability compare`."""
 
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
@@ -8,16 +10,18 @@ import click
 import reliability
 from reliability.analysis.notices import all_notices
 from reliability.api import analysis_of
+from reliability.cli.asking import with_answers
 from reliability.cli.flags import files_argument, flags_of, given, input_paths, path_flag
 from reliability.cli.help import Command
 from reliability.cli.output import OVERWRITE, STANDARD_OUTPUT, check_outputs, deliver, finish, say
+from reliability.notices.errors import Fix, InputError
 from reliability.presentation import comparison
 from reliability.presentation.report_options import ReportOptions
-from reliability.reading.each_question import study_per_question
 from reliability.scorecard import Scorecard
-from reliability.storage.sources import as_sources
+from reliability.study.fields import changed_options
 from reliability.study.options import ReadOptions
 from reliability.study.settings import Settings
+from reliability.study.study import Study
 
 
 @click.command(
@@ -52,15 +56,8 @@ def compare(paths: tuple[str, ...], each_question: bool, overwrite: bool, **valu
     check_outputs(outputs, input_paths(paths, values), overwrite=overwrite)
     report = given(ReportOptions, values)
     ReportOptions(**report)
-    options = given(ReadOptions, values)
-    if each_question:
-        studies, skipped = study_per_question(
-            as_sources(paths, ReadOptions(**options)), ReadOptions(**options)
-        )
-        for notice in skipped:
-            say(f"Warning: {notice.message}")
-    else:
-        studies = [reliability.read(path, **options) for path in paths]
+    read = partial(_each_question if each_question else _each_file, paths)
+    studies = with_answers(read, given(ReadOptions, values), values["json"])
     cards = [Scorecard(analysis_of(study, given(Settings, values))) for study in studies]
     for card in cards:
         for notice in all_notices(card._analysis):
@@ -82,3 +79,25 @@ def compare(paths: tuple[str, ...], each_question: bool, overwrite: bool, **valu
     if failed := [card.study.title for card in cards if not card.passed]:
         say(f"A quality gate failed for {', '.join(failed)}.")
     finish(unwritten, passed=not failed)
+
+
+def _each_question(paths: tuple[str, ...], options: dict[str, Any]) -> list[Study]:
+    as_questions = {"columns": "questions"} if len(options.get("label", ())) > 1 else {}
+    study = reliability.read(paths, **as_questions | options)
+    return [study.question(name).titled(name) for name in study.questions]
+
+
+def _each_file(paths: tuple[str, ...], options: dict[str, Any]) -> list[Study]:
+    """An answer about one file's columns holds for that file alone."""
+    chosen, studies = ReadOptions(**options), []
+    for path in map(Path, paths):
+        own = replace(chosen.for_file(path.name, path.stem), in_file=())
+        try:
+            studies.append(reliability.read(path, **changed_options(own)))
+        except InputError as error:
+            if paths[1:]:
+                error.fixes = tuple(
+                    Fix(fix.title, chosen.in_files([path.name], fix.options)) for fix in error.fixes
+                )
+            raise
+    return studies

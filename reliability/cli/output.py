@@ -12,9 +12,8 @@ import click
 from reliability.analysis.results import Analysis
 from reliability.export.files import Content, check_form, check_place, form_of, in_pieces
 from reliability.export.replacing import Output
-from reliability.notices.errors import Fix, InputError
+from reliability.notices.errors import InputError
 from reliability.notices.wording import listed, one_line
-from reliability.presentation.command_line import flags_for
 from reliability.study.fields import flag
 from reliability.study.limits import USE_COUNTS
 from reliability.workers import side_by_side
@@ -34,17 +33,11 @@ def say(message: str) -> None:
     click.echo(one_line(message), err=True)
 
 
-def offer(fixes: Iterable[Fix]) -> None:
-    for fix in fixes:
-        say(f"  {fix.title}: {flags_for(fix)}")
-
-
 def refuse(error: InputError | MemoryError, about: str = "") -> None:
     if isinstance(error, MemoryError):
         say(f"Error: {about}the study does not fit in this machine’s memory. {USE_COUNTS}")
         return
     say(f"Error: {about}{error.with_flags}")
-    offer(error.fixes)
 
 
 def check_outputs(paths: Mapping[str, str], inputs: Iterable[str], *, overwrite: bool) -> None:

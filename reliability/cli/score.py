@@ -14,12 +14,12 @@ from reliability.analysis.progress import suits_workers, work_through
 from reliability.analysis.queue import queue
 from reliability.analysis.results import Analysis
 from reliability.api import analysis_of
+from reliability.cli.asking import with_answers
 from reliability.cli.flags import files_argument, flags_of, given, input_paths, path_flag
 from reliability.cli.help import Command
-from reliability.cli.output import OVERWRITE, STANDARD_OUTPUT, check_outputs, deliver, finish, offer, say
+from reliability.cli.output import OVERWRITE, STANDARD_OUTPUT, check_outputs, deliver, finish, say
 from reliability.export import json_result
 from reliability.export.files import FORMS, Content, form_of
-from reliability.notices.files import OTHER_READING
 from reliability.presentation.report_options import ReportOptions
 from reliability.presentation.rounds import queue_answer, why_no_queue
 from reliability.reading.decisions import read_decisions
@@ -94,8 +94,8 @@ _EDITS = [
 def score(paths: tuple[str, ...], overwrite: bool, **values: Any) -> None:
     """Print the scorecard of some files.
 
-    Whatever is not given is guessed, and the guess is reported. The exit status is 0 when done, 1 when a
-    quality gate failed, and 2 for unusable input or an output that could not be written.
+    It asks where the files do not show how to read them. The exit status is 0 when done, 1 when a quality
+    gate failed, and 2 for a question, unusable input or an output that could not be written.
     """
     outputs = {kind: values[kind] for kind in OUTPUTS if values[kind]}
     check_outputs(outputs, input_paths(paths, values), overwrite=overwrite)
@@ -106,7 +106,6 @@ def score(paths: tuple[str, ...], overwrite: bool, **values: Any) -> None:
     _work_through(analysis)
     for notice in all_notices(analysis):
         say(f"{'Warning' if notice.warning else 'Note'}: {notice.message}")
-        offer(notice.fixes if notice.template == OTHER_READING else ())
     if STANDARD_OUTPUT not in outputs.values():
         from rich.console import Console
 
@@ -138,7 +137,7 @@ def _read(paths: tuple[str, ...], values: dict[str, Any]) -> Study:
     options = given(ReadOptions, values)
     if values["groups_as_runs"]:
         options["group"] = (*options.get("group", ()), values["groups_as_runs"])
-    return reliability.read(paths, **options)
+    return with_answers(lambda own: reliability.read(paths, **own), options, values["json"])
 
 
 def _edited(study: Study, values: dict[str, Any]) -> Study:

@@ -207,7 +207,7 @@ class Dataset:
             return replace(outcome, reading=build_study(sources, planned, self.options))
         except InputError as error:
             # Without its traceback, which would keep every array of the failed reading alive.
-            return replace(outcome, error=InputError(str(error), error.fixes))
+            return replace(outcome, error=_bare(error))
 
     def _readable(self, source: Source) -> Source:
         """A saved study comes without its edits, which are the recipe's."""
@@ -380,3 +380,8 @@ def _lost(name: str) -> InputError:
         f"The workspace’s copy of {name} is missing or damaged. Upload that file again, or remove it "
         "from the study."
     )
+
+
+def _bare(error: InputError) -> InputError:
+    error.__cause__ = error.__context__ = None
+    return error.with_traceback(None)

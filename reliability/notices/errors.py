@@ -1,8 +1,10 @@
 """Refusals, and the choices that would end them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+MOST_OFFERED = 4
 
 
 @dataclass(frozen=True)
@@ -11,6 +13,25 @@ class Fix:
 
     title: str
     options: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Something that the input leaves open and that changes the numbers.
+
+    Attributes:
+        topic: Doubts of one topic are answered alike in all questions.
+        cause: What is open, as a clause.
+        answers: The likeliest first. Of labels, the last takes the file most literally.
+    """
+
+    topic: str
+    cause: str
+    answers: tuple[Fix, ...]
+
+    def answer(self, nth: int) -> Fix:
+        """Where there are fewer answers than that, the likeliest."""
+        return self.answers[nth if nth + 1 < len(self.answers) else 0]
 
 
 class InputError(ValueError):
@@ -30,6 +51,11 @@ class InputError(ValueError):
         # The public functions reword the message to name their keywords.
         self.with_flags = message
 
+    @property
+    def readings(self) -> list[dict[str, Any]]:
+        """The ways to go on, the likeliest first: each a `title`, and the `keywords` for `reliability.read`."""
+        return [{"title": fix.title, "keywords": dict(fix.options)} for fix in self.fixes[:MOST_OFFERED]]
+
 
 class InputWarning(UserWarning):
     """Something about the input may change the conclusions. `Study.notices` has the milder notes as well.
@@ -39,10 +65,18 @@ class InputWarning(UserWarning):
     """
 
 
-class WhichReadingError(InputError):
-    """The input can be read in several ways that give different numbers. Each fix is one of them."""
+class NoRatingsError(InputError):
+    """A table holds no repeated ratings. Beside files that do, it is set aside."""
 
-    def __init__(self, doubt: str, fixes: Iterable[Fix] = ()) -> None:
-        fixes = tuple(fixes)
-        super().__init__(f"{doubt} Which is it? {' '.join(f'{fix.title}.' for fix in fixes)}", fixes)
-        self.doubt = doubt
+
+class WhichReadingError(InputError):
+    """The input can be read in several ways that give different numbers. Each fix is one of them.
+
+    A question about labels also has each question's own `doubts`, which can be answered one by one.
+    """
+
+    def __init__(
+        self, asks: str, fixes: Iterable[Fix] = (), doubts: Mapping[str, Sequence[Doubt]] = {}
+    ) -> None:
+        super().__init__(asks, fixes)
+        self.doubts = doubts

@@ -23,12 +23,7 @@ UNKNOWN_RENAMED = Template(
     "unknown-label/rename", "--rename names {label:labels}, which no rating has.{hint:prose}", warning=True
 )
 
-NA_LABEL = Template(
-    "na-label",
-    "{labels:labels} {labels:is/are} counted as a label.",
-    "If it means no rating, say so with --missing.",
-    warning=True,
-)
+NA_LABEL = Template("na-label", "As chosen, {labels:labels} {labels:is/are} counted as a label.")
 NA_MISSING = Template("na-missing", "Among numbers, {labels:labels} means no rating: {cells:count cell}.")
 ANCHORS = Template("anchors", "Labels stand for the numbers in them: read {changes:pairs as}.")
 DECIMAL_MARK = Template("decimal-mark", "Numbers such as {written:labels} were read as {number}.")
@@ -38,18 +33,6 @@ LABELS_MERGED = Template(
     "To keep them apart, set --exact-labels.",
 )
 NUMBERS_MERGED = Template("numbers-merged", "Equal numbers are one label: read {changes:pairs as}.")
-SIMILAR_LABELS = Template(
-    "similar-labels",
-    "Labels that differ only in punctuation count as different: {pairs:pairs beside}.",
-    "To merge them, set --rename.",
-    warning=True,
-)
-FAR_VALUES = Template(
-    "far-values",
-    "{labels:labels} {labels:lies/lie} far outside the other ratings, as at {place:place}.",
-    "If that is a code for no rating, a total or a slip, mark it with --missing.",
-    warning=True,
-)
 _MATCH_THEM = "If they stand for the others’ labels, match them with --rename."
 OWN_LABELS_RUN = Template(
     "own-labels-run",
@@ -78,23 +61,12 @@ SPLIT = Template(
     "Cells such as {example:labels} were split into labels at {mark}.",
     "To change that, set --separator or --level.",
 )
-NOT_SPLIT = Template(
-    "separator/whole",
-    "{example:labels} counts as one label.",
-    "If it is several, set --level to multilabel.",
-    warning=True,
-)
 SETS_AS_LABELS = Template(
     "sets-as-labels",
     "Each combination of labels counts as one label, as the level is not multilabel.",
     warning=True,
 )
-EMPTY_LISTS = Template(
-    "empty-lists",
-    "No list holds more than one label, so {lists:count empty list} count as no rating.",
-    "If it is an answer, set --level to multilabel.",
-    warning=True,
-)
+EMPTY_LISTS = Template("empty-lists", "At this level, {lists:count empty list} count as no rating.")
 ROWS_UNITED = Template("rows-united", "A rater’s rows for one item were joined into one set of labels.")
 SELECT_ALL = Template(
     "select-all/options", "{files:files}: each option in {column:columns} became a yes/no item."
@@ -110,8 +82,8 @@ _SET_LEVEL = "To change it, set --level."
 LEVEL_OF_SETS = Template(
     "level/sets", "Some ratings hold several labels, so the task was taken as multi-label."
 )
-LEVEL_OF_DECIMALS = Template(
-    "level/decimals", "The labels are decimals, so the level was taken as interval.", _SET_LEVEL
+LEVEL_OF_MEASUREMENTS = Template(
+    "level/decimals", "The labels are measurements, so the level is interval.", _SET_LEVEL
 )
 LEVEL_OF_CATEGORICAL = Template(
     "level/categorical",
@@ -122,40 +94,10 @@ LEVEL_OF_TWO = Template("level/two", "There are at most two labels, so the level
 LEVEL_OF_WORDS = Template(
     "level/words", "The labels are text, so the level was taken as nominal.", _SET_LEVEL
 )
-LEVEL_OF_MIXTURE = Template(
-    "level/mixed",
-    "Most labels are numbers, but not {labels:labels} ({place:place}), so all were taken as nominal.",
-    "If it means no rating, say so with --missing.",
-    warning=True,
-)
-LEVEL_DESPITE_ORDER = Template(
-    "level/ordered",
-    "The labels have an order but were taken as nominal.",
-    "To count near misses as closer, set --level to ordinal.",
-    warning=True,
-)
-LEVEL_OF_WORDED_SCALE = Template(
-    "level/scale",
-    "The labels {labels:labels} look like a scale, but were taken as categories, so a near miss counts as "
-    "much as the widest one.",
-    "If they are a scale, set --level to ordinal and give the --order.",
-    warning=True,
-)
 WHOLE_NUMBERS = Template(
-    "level-whole-numbers/read", "The labels are whole numbers, and the level was taken as nominal."
-)
-WHOLE_NUMBERS_SCORED = Template(
-    "level-whole-numbers/scored",
-    "The labels are whole numbers, and the level was taken as nominal. Alpha is then {nominal}; it would be "
-    "{ordinal} as ordinal and {interval} as interval.",
-    "If the numbers are a scale, set --level.",
-    warning=True,
-)
-WHOLE_NUMBERS_UNSCORED = Template(
-    "level-whole-numbers/unscored",
-    "The labels are whole numbers, and the level was taken as nominal, so a near miss counts as a full one.",
-    "If the numbers are a scale, set --level.",
-    warning=True,
+    "level-whole-numbers/categories",
+    "The labels are whole numbers, scored as categories. On a scale, alpha would be less than 0.05 higher.",
+    _SET_LEVEL,
 )
 UNUSED_ORDER = Template("unused-order", "--order names {labels:labels}, which no rating has.")
 ORDER_IGNORED = Template(

@@ -20,14 +20,6 @@ SURVEY_EXTRAS = Template(
     "{files:files}: {columns:columns} {columns:is/are} the survey’s own data, such as scores and browser "
     "details, and {columns:was/were} not counted.",
 )
-UNLIKE_THE_ITEMS = Template(
-    "not-ratings/unlike",
-    "{files:files}: {columns:columns} {columns:is/are} unlike the items in heading or labels, and "
-    "{columns:was/were} not "
-    "counted.",
-    "If that is an item, name all the items’ columns with --label.",
-    warning=True,
-)
 DATA_OR_ANSWER = Template(
     "not-ratings/data",
     "{files:files}: the export does not say which columns are answers, and {columns:columns} "
@@ -84,18 +76,6 @@ NO_RESPONSE_STATUS = Template(
     "counted.",
     "To leave those out, export the records with to_list(flatten=True) or to_datasets().",
     warning=True,
-)
-UNVISITED = Template(
-    "empty-or-unvisited",
-    "{files:files}: doccano writes an empty list both for no label and for an example that the annotator "
-    "never opened. Each was counted as the answer that no label applies.",
-    "If they were not annotated, set --missing to [].",
-    warning=True,
-)
-MEMBERS_AS_RATERS = Template(
-    "files-as-raters/members",
-    "Files of this kind name no rater, so each file was taken as one rater’s work.",
-    "If each is a run, set --files to runs.",
 )
 OTHER_LISTS = Template(
     "other-lists", "{files:files}: read the records under {used:texts}, and left out {lists:texts}."

@@ -12,24 +12,8 @@ ROUNDS = Template(
 )
 UNMARKED_ROUND = Template(
     "rounds-unmarked/ratings",
-    "The items with more than {ratings:count rating} are those on which raters disagreed, so it looks "
-    "as if a "
-    "further round settled disputes. That makes alpha too high.",
-    "Name the column that says which round a rating is of with --round.",
-    warning=True,
-)
-RUN_LIKE_A_ROUND = Template(
-    "rounds-unmarked/run",
-    "{run:names} holds mostly the items that were contested in {earlier:names}, so it looks like a "
-    "further round "
-    "and not a rerun.",
-    "If it is one, set --further-round.",
-    warning=True,
-)
-FILES_AS_BATCHES = Template(
-    "files-as-batches",
-    "The {count:,} files hold different items, and were taken as batches of one run.",
-    "If they should share their items, the IDs are written differently.",
+    "Only contested items have more than {ratings:count rating}, and counts or a saved study do not say which "
+    "came later. Alpha includes them all, which makes it too high.",
     warning=True,
 )
 RATED_AGAIN = Template(

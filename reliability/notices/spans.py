@@ -40,8 +40,6 @@ MAYBE_UNOPENED = Template(
     "maybe-unopened",
     "{files:files}: {ratings:count rating} {ratings:has/have} no span. This format does not say whether a "
     "rater opened a document, so {ratings:it/they} {ratings:counts/count} as read with nothing to mark.",
-    "If those documents were never opened, set --missing to [].",
-    warning=True,
 )
 EMPTY_LEFT_OUT = Template(
     "maybe-unopened/left-out",
@@ -70,13 +68,6 @@ NO_GROUP_TEST = Template(
     "span-groups",
     "The test of rater groups is not made for spans.",
     "Treat the groups as runs to compare them on the whole scorecard.",
-)
-MAYBE_SPANS = Template(
-    "maybe-spans",
-    "{files:files} has a start and an end on each row, but no text that they lie in, so it was not "
-    "read as spans.",
-    "If they are spans, add a column “text” with the whole document.",
-    warning=True,
 )
 ROWS_JOINED = Template(
     "span-rows",

@@ -5,7 +5,6 @@ import shlex
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from reliability.notices.errors import Fix
 from reliability.notices.voice import Voice
 from reliability.study.edits import Edit
 from reliability.study.fields import changed_options, flag, join_list, options_of
@@ -53,10 +52,15 @@ def command_for(
     )
 
 
-def arguments(chosen: Any) -> Iterator[str]:
-    about = options_of(chosen)
+def arguments(chosen: Any, beyond: Any = None) -> Iterator[str]:
+    """The flags that give some options, or that turn those `beyond` into them."""
+    about, given = options_of(chosen), changed_options(beyond) if beyond else {}
     for name, value in changed_options(chosen).items():
         kind = about[name].kind
+        if value == given.get(name):
+            continue
+        if kind in ("texts", "pairs"):
+            value = [each for each in value if each not in given.get(name, ())]
         if kind == "switch":
             yield flag(name)
             continue
@@ -71,11 +75,6 @@ def arguments(chosen: Any) -> Iterator[str]:
         )
         for each in values:
             yield from (flag(name), str(each))
-
-
-def flags_for(fix: Fix) -> str:
-    """Whole, and quoted so that they can be pasted."""
-    return shlex.join(arguments(ReadOptions(**fix.options)))
 
 
 def _pair_text(pair: tuple[str, str], form: str) -> str:

@@ -5,26 +5,24 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reliability.notices.errors import Fix, InputError
+from reliability.notices.errors import Doubt, Fix, InputError, NoRatingsError, WhichReadingError
 from reliability.notices.files import QUESTION_LEFT_OUT, QUESTIONS, QUESTIONS_NOT_SAVED
 from reliability.notices.labels import UNKNOWN_MISSING
 from reliability.notices.notice import Notice, said_once
-from reliability.notices.rounds import FILES_AS_BATCHES
 from reliability.notices.wording import in_full, names
-from reliability.reading.checks import AS_BATCHES, AS_RUNS, compare_files
-from reliability.reading.deliveries import are_deliveries
+from reliability.reading.checks import compare_files
+from reliability.reading.detect.systems import offers
 from reliability.reading.formats.guard import without_guards
 from reliability.reading.inheritance import with_history, with_inherited
 from reliability.reading.piece import Piece
 from reliability.reading.planning import Planned, plan_pieces
-from reliability.reading.plans.systems import offers
 from reliability.reading.question_reader import QuestionReader
 from reliability.reading.questions import choose_questions, find_questions
 from reliability.reading.ratings.attributes import chosen_attributes
+from reliability.reading.ratings.doubts import LEVEL, one_question
 from reliability.reading.ratings.draft import Draft, Ledger
 from reliability.reading.ratings.extraction import Extraction
 from reliability.reading.source import Source
-from reliability.reading.suspicions import note_doubtful_questions
 from reliability.reading.tables.table import Table
 from reliability.stats.arrays import Ints
 from reliability.study import limits
@@ -55,9 +53,7 @@ def read_sources(sources: list[Source], options: ReadOptions) -> Study:
 
 def plan_sources(sources: list[Source], options: ReadOptions) -> Planned:
     saved = [source.study for source in sources if source.study is not None]
-    return plan_pieces(
-        without_guards(sources), with_inherited(options, saved), saved[0].options if saved else None
-    )
+    return plan_pieces(without_guards(sources), with_inherited(options, saved))
 
 
 def question_names(sources: list[Source], planned: Planned, options: ReadOptions) -> list[str]:
@@ -73,15 +69,14 @@ def build_study(sources: list[Source], planned: Planned, options: ReadOptions) -
         return Reading(saved[0])
     if not saved and not planned.pieces:
         raise InputError("None of the files holds ratings. Add a file with a row per rating or per item.")
-    if any(piece.plan.files_are_raters for piece in planned.pieces):
-        options = replace(options, files="raters")
+    if planned.question:
+        raise planned.question
+    options = replace(options, **planned.proved)
     readings = said_once(piece.plan.read_as(piece.name, piece.export.platform) for piece in planned.pieces)
-    guesses = []
-    if not saved and are_deliveries(planned.pieces, options):
-        options = replace(options, files="batches")
-        guesses = [FILES_AS_BATCHES(AS_BATCHES, AS_RUNS, count=len(planned.pieces))]
     try:
-        return _built(saved, planned, options, [*readings, *guesses])
+        return _built(saved, planned, options, readings)
+    except WhichReadingError:
+        raise
     except InputError as error:
         stated = (notice.message for notice in readings[:_READINGS_STATED])
         offered = _offers(planned, options)
@@ -123,10 +118,11 @@ def _built(saved: list[Study], planned: Planned, given: ReadOptions, readings: l
         """Only a question that the user did not ask for can be left out."""
         if len(chosen) == 1:
             raise error
+        has_choices = given.for_question(name, reader.questions) != replace(given, in_question=())
         if (
             name == chosen[0].name
             or recorded.question
-            or given.for_question(name, reader.questions) != replace(given, in_question=())
+            or (has_choices and not isinstance(error, NoRatingsError))
         ):
             raise _about(name, error, given) from error.__cause__
         failures[name] = error
@@ -144,20 +140,23 @@ def _built(saved: list[Study], planned: Planned, given: ReadOptions, readings: l
             "rater",
         )
     questions: dict[str, Question] = {}
+    doubts: dict[str, list[Doubt]] = {}
     used: list[Ints] = []
     for asked in (each for each in chosen if each.name in drafts):
         try:
-            questions[asked.name], origins = reader.finish(asked, drafts.pop(asked.name), runs)
+            questions[asked.name], origins, doubts[asked.name] = reader.finish(
+                asked, drafts.pop(asked.name), runs
+            )
             used.append(origins)
         except InputError as error:
             fail(asked.name, error)
+    if question := one_question(_doubts_worth_asking(questions, doubts), given):
+        raise question
     extraction.leave_out([part for each in found if each.name not in questions for part in each.parts])
     for name, cause in failures.items():
         ledger.note(QUESTION_LEFT_OUT(*_about(name, cause, given).fixes, question=name, cause=str(cause)))
     if len(questions) > 1:
         ledger.note(QUESTIONS(count=len(questions), questions=list(questions)))
-        if not (saved or recorded.question or recorded.label):
-            note_doubtful_questions(list(questions.values()), ledger)
     if not recorded.question and (new := [each.name for each in found if each not in chosen]):
         ledger.note(QUESTIONS_NOT_SAVED(questions=new))
     _check_aggregates(questions, recorded)
@@ -182,6 +181,22 @@ def _built(saved: list[Study], planned: Planned, given: ReadOptions, readings: l
         tuple(notes),
     )
     return Reading(with_history(study, saved), tuple(left_out))
+
+
+def _doubts_worth_asking(
+    questions: dict[str, Question], doubts: dict[str, list[Doubt]]
+) -> dict[str, list[Doubt]]:
+    """A question whose level hardly matters follows the others that are on its scale."""
+    on_a_scale = {
+        label
+        for name, own in doubts.items()
+        if any(each.topic == LEVEL and each.cause for each in own)
+        for label in questions[name].scale.labels
+    }
+    return {
+        name: [each for each in own if each.cause or on_a_scale.issuperset(questions[name].scale.labels)]
+        for name, own in doubts.items()
+    }
 
 
 def _check_pairs(questions: list[Question]) -> None:
@@ -223,7 +238,7 @@ def _judges(pieces: list[Piece], options: ReadOptions) -> tuple[str, ...]:
 
 def _about(question: str, error: InputError, options: ReadOptions) -> InputError:
     fixes = [Fix(fix.title, options.in_questions([question], fix.options)) for fix in error.fixes]
-    return InputError(
+    return (WhichReadingError if isinstance(error, WhichReadingError) else InputError)(
         f"In the question {in_full([question])}: {error} To make a choice for this question alone, use "
         "--in-question.",
         fixes,

@@ -1,28 +1,32 @@
-"""Last looks at a question that has been read: is it usable, and does anything suggest a misreading?"""
+"""Last looks at a question that has been read: is it usable, and do its raters and runs fit together?"""
 
+import re
 from itertools import combinations
 
 import numpy as np
 
 from reliability.notices import ratings as say
-from reliability.notices.errors import Fix, InputError
-from reliability.notices.files import FILES_AS_RUNS, SAME_FILE
-from reliability.notices.wording import in_full, listed, quoted
+from reliability.notices.errors import Fix, InputError, NoRatingsError, WhichReadingError
+from reliability.notices.files import SAME_FILE
+from reliability.notices.wording import in_full, listed, names, quoted
+from reliability.reading.detect.export_keys import better_key
 from reliability.reading.piece import Piece
-from reliability.reading.plans.export_keys import better_key
 from reliability.reading.questions import Part
 from reliability.reading.ratings.draft import Ledger
-from reliability.reading.ratings.lookalikes import note_similar_ids, note_similar_runs
-from reliability.reading.suspicions import note_lone_members, note_perfect_agreement
-from reliability.reading.tables.lexicon import MODEL_NAME
+from reliability.reading.ratings.lookalikes import doubt_similar_runs, note_similar_ids
+from reliability.stats.arrays import Mask
 from reliability.study import limits
+from reliability.study.column import Column
 from reliability.study.options import ReadOptions
 from reliability.study.question import Question
 
-AS_RATERS = Fix("Each file is one rater", {"files": "raters"})
-AS_RUNS = Fix("Each file is a run", {"files": "runs"})
-AS_BATCHES = Fix("The files are batches of one run", {"files": "batches"})
-MOST_NAMED_RATERS = 1000
+MOST_NAMED_RATERS, _MOST_NAMED, _FEWEST_RATINGS = 1000, 20, 5
+_MODEL_NAME = re.compile(
+    r"(?<![a-z0-9])(chatgpt|gpt|llm|llama|gemini|mistral|qwen|claude[-_ ]?(\d|opus|sonnet|haiku))(?![a-z])",
+    re.I,
+)
+# A folder, leading zeros, a file's ending, or the ".0" that a spreadsheet adds.
+_DRESSING = re.compile(r"^(.*[/\\])?0*|\.(0+|[a-z]\w{1,3})$")
 # Texts get corrected between runs, but not those of this share of the items.
 MANY_TEXTS = 0.2
 
@@ -31,28 +35,23 @@ def check_question(question: Question, parts: list[Part], options: ReadOptions, 
     pieces, runs = [part.piece for part in parts], question.runs
     where = listed((piece.name for piece in pieces), 3) or "The study"
     if not len(question.human):
-        raise InputError(f"{where}: no ratings are left to score. Check --label and --missing.")
+        raise NoRatingsError(f"{where}: no ratings are left to score. Check --label and --missing.")
     limits.check(sum(run.n_ratings for run in runs), limits.RATINGS, "ratings", where, "Check the counts.")
     most = max(run.counts.sizes.max() for run in runs)
     limits.check(most, limits.RATINGS_PER_ITEM, "ratings of one item", where, "Check --item.")
     if not question.is_usable:
         raise _unusable(question, where, better_key(pieces))
-    several_files = len(pieces) > 1 and not options.files and not any(piece.plan.run for piece in pieces)
     if len(runs) > 1 and np.max(sum((run.counts.sizes > 0).astype(np.int8) for run in runs)) < 2:
-        if key := better_key(pieces):
-            ledger.note(say.SHARED_UNDER_OTHER_KEY(key, key=key.options["item"]))
-        else:
-            ledger.note(say.FILES_SHARE_NO_ITEMS(AS_BATCHES) if several_files else say.NO_SHARED_ITEMS())
+        key = better_key(pieces)
+        ledger.note(
+            say.SHARED_UNDER_OTHER_KEY(key, key=key.options["item"]) if key else say.NO_SHARED_ITEMS()
+        )
     else:
-        if several_files and most == 1:
-            ledger.note(FILES_AS_RUNS(AS_RATERS, AS_RUNS))
-        note_lone_members(question, pieces, ledger)
-    note_perfect_agreement(question, parts, ledger)
+        _note_lone_members(question, ledger)
     note_similar_ids(question, ledger)
-    note_similar_runs(question, options, ledger)
+    doubt_similar_runs(question, options, ledger)
     _look_for_models(question, options, ledger)
-    _look_for_models_in_runs(question, options, ledger)
-    _compare_texts(question, pieces, ledger)
+    _compare_texts(question, pieces, options, ledger)
 
 
 def compare_files(ledger: Ledger) -> None:
@@ -79,25 +78,60 @@ def _same_cells(first: Piece, second: Piece) -> bool:
 def _unusable(question: Question, where: str, key: Fix | None) -> InputError:
     is_alone = len(question.raters) == 1 and question.raters[0]
     cause = "there is only one rater" if is_alone else "no item has two ratings"
-    advice = (
-        f"They do share items under {in_full(key.options['item'])}; choose it with --item."
-        if key
-        else "Check --item, or add the other ratings."
-    )
+    message = f"{where} holds no repeated ratings: {cause}, and agreement needs two raters or two runs for the same item."
+    if key:
+        return NoRatingsError(
+            f"{message} The files do share items under {in_full(key.options['item'])}.", [key]
+        )
     records = question.records
     who = records["run" if len(question.runs) > 1 else "rater"]
-    if who.distinct > 1 and not key:
-        own, theirs = (quoted(records["item"][row]) for row in (0, int((who.codes != who.codes[0]).argmax())))
-        advice = f"One has {own} and another {theirs}, so the IDs may be written differently. {advice}"
-    return InputError(
-        f"{where}: {cause}, and agreement needs two raters or two runs for the same item. {advice}",
-        [key] if key else [],
+    if twins := _written_otherwise(records["item"], who.codes == who.codes[0]):
+        return NoRatingsError(
+            f"{message} One has {quoted(twins[0])} and another {quoted(twins[1])}, so the IDs are written differently."
+        )
+    return NoRatingsError(f"{message} Add the other ratings.")
+
+
+def _written_otherwise(item: Column, own: Mask) -> tuple[str, str] | None:
+    """An ID in some rows and one in the others that differ only in how they are written, if most do."""
+    ours, theirs = (
+        {_DRESSING.sub("", text.casefold()): text for text in item.take(rows).tally()} for rows in (own, ~own)
     )
+    twins = [(text, theirs[bare]) for bare, text in ours.items() if bare in theirs]
+    return twins[0] if 2 * len(twins) > len(ours) else None
+
+
+def _note_lone_members(question: Question, ledger: Ledger) -> None:
+    """A run, or a rater with some work, none of whose items anyone else has."""
+    item = question.records["item"]
+    for role in ("run", "rater"):
+        who = question.records[role]
+        if who.distinct < 2 or who.filled < len(who):
+            continue
+        first, last = (np.full(len(item.values), code, who.codes.dtype) for code in (len(who.values), 0))
+        np.minimum.at(first, item.codes, who.codes)
+        np.maximum.at(last, item.codes, who.codes)
+        is_shared = first < last
+        if not is_shared.any() or not (first == last).any():
+            continue
+        joins = np.bincount(who.codes, is_shared[item.codes], len(who.values)) > 0
+        lone = np.flatnonzero(~joins & (who.frequencies >= _FEWEST_RATINGS))
+        if not len(lone):
+            continue
+        rows, members = np.isin(who.codes, lone), [who.values[code] for code in lone[:_MOST_NAMED]]
+        ledger.note(
+            say.LONE_RUNS(runs=members)
+            if role == "run"
+            else say.LONE_RATERS(raters=members, ratings=int(rows.sum()))
+        )
+        if twins := _written_otherwise(item, rows):
+            ledger.note(say.WRITTEN_OTHERWISE(own=twins[0], theirs=twins[1]))
+        return
 
 
 def _look_for_models(question: Question, options: ReadOptions, ledger: Ledger) -> None:
     raters = question.raters
-    models = list(filter(MODEL_NAME.search, raters)) if len(raters) <= MOST_NAMED_RATERS else []
+    models = list(filter(_MODEL_NAME.search, raters)) if len(raters) <= MOST_NAMED_RATERS else []
     if 0 < len(models) < len(raters) - 1:
         ledger.note(
             say.MODEL_AS_HUMAN(
@@ -106,17 +140,7 @@ def _look_for_models(question: Question, options: ReadOptions, ledger: Ledger) -
         )
 
 
-def _look_for_models_in_runs(question: Question, options: ReadOptions, ledger: Ledger) -> None:
-    """A judge's file names no rater, and would pass for a repeat of the study."""
-    files = {piece.body.stem for piece in ledger.pieces if not piece.plan.rater}
-    single = (run.name for run in question.runs if run.name in files and run.counts.sizes.max() == 1)
-    models = list(filter(MODEL_NAME.search, single))
-    if 0 < len(models) < len(question.runs) and options.files != "runs":
-        fix = Fix("It is a model judge", {"judge": (*options.judge, *models)})
-        ledger.note(say.MODEL_AS_RUN(fix, AS_RUNS, runs=models))
-
-
-def _compare_texts(question: Question, pieces: list[Piece], ledger: Ledger) -> None:
+def _compare_texts(question: Question, pieces: list[Piece], options: ReadOptions, ledger: Ledger) -> None:
     """Two collections that both number their items from 1 seem to share them."""
     texts = question.item_texts if len(question.runs) > 1 or len(pieces) > 1 else None
     if texts is None:
@@ -126,8 +150,17 @@ def _compare_texts(question: Question, pieces: list[Piece], ledger: Ledger) -> N
     expected = np.array([position.get(text, -1) for text in texts.values])[texts.codes]
     differs = (expected[human["item"].codes] != human["text"].codes) & ~human["text"].blank
     if len(np.unique(human["item"].codes[differs])) > MANY_TEXTS * len(question.items):
-        columns = {piece.plan.text or "" for piece in pieces} - {""}
-        fixes = [
-            Fix(f"Match items on {quoted(name)}", {"item": (name,)}) for name in columns if len(columns) == 1
-        ]
-        ledger.note(say.DIFFERENT_TEXTS(*fixes, example=human["item"][int(differs.argmax())]))
+        example, plan = human["item"][int(differs.argmax())], pieces[0].plan if pieces else None
+        is_open = plan and not any(options.for_file(each.name, each.body.stem).item for each in pieces)
+        if (
+            is_open
+            and plan
+            and plan.text
+            and plan.item
+            and all((each.plan.text, each.plan.item) == (plan.text, plan.item) for each in pieces)
+        ):
+            raise WhichReadingError(
+                f"What names the items, as many, such as {quoted(example)}, have another text in another file or run?",
+                [Fix(f"Match items on {names(key)}", {"item": key}) for key in ((plan.text,), plan.item)],
+            )
+        ledger.note(say.DIFFERENT_TEXTS(example=example))

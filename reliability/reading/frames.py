@@ -5,16 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from reliability.notices.errors import InputError
-from reliability.notices.notice import Notice
-from reliability.notices.wording import names, quoted
+from reliability.notices.errors import InputError, WhichReadingError
+from reliability.notices.labels import LEVEL_OF_CATEGORICAL
+from reliability.notices.voice import PLAIN
+from reliability.notices.wording import names, quoted, sentence_case
 from reliability.reading.formats.frames import column_of_series, order_of
 from reliability.reading.formats.grid import numbered, trimmed
 from reliability.reading.piece import Piece
 from reliability.reading.platforms.export import Export
 from reliability.reading.ratings.declared_order import with_declared_order
+from reliability.reading.ratings.doubts import may_mean_no_rating
 from reliability.reading.ratings.draft import Draft, Ledger
-from reliability.reading.ratings.duplicates import resolve_repeats
+from reliability.reading.ratings.duplicates import REPEATS, resolve_repeats
 from reliability.reading.ratings.labels import clean_labels
 from reliability.reading.ratings.level import settle_level
 from reliability.reading.tables.table import Table
@@ -28,13 +30,23 @@ from reliability.study.records import Records
 from reliability.study.scale import Scale
 
 DEFAULT_RATER = "rater"
+# With no notices to return, the caller warns of whatever was dropped, merged or doubted.
+_WORTH_A_WARNING = (
+    "labels-merged",
+    "identical-repeats",
+    "na-missing",
+    "decimal-mark",
+    "anchors",
+    "own-labels-run",
+    "own-labels-rater",
+)
 _IF_WIDE = " If it has a column for each rater, set rows='items'."
 
 
 def counts_of_frames(
     frames: list[Any], options: ReadOptions, places: Ints | None = None
-) -> tuple[list[Counts], Metric, list[Notice]]:
-    """A table of counts for each frame, over the same items and values.
+) -> tuple[list[Counts], Metric, list[str]]:
+    """A table of counts for each frame, over the same items and values; and what to warn of.
 
     `places` are the rows to name in messages, where the user's own table had another shape.
     """
@@ -62,7 +74,10 @@ def counts_of_frames(
         raise InputError(f"{titles[0]} has no ratings.")
     options = with_declared_order(draft, options, orders)
     options = replace(options, level=options.level or "nominal")
-    draft, level, order = settle_level(resolve_repeats(draft, options, sets=sets), options, sets=sets)
+    draft = resolve_repeats(draft, options, sets=sets)
+    if repeats := next((each for each in ledger.doubts if each.topic == REPEATS), None):
+        raise WhichReadingError(f"Which should be kept, as {repeats.cause}?", repeats.answers)
+    draft, level, order = settle_level(draft, options, sets=sets)
     label, item = draft["label"].compact(), draft["item"]
     scale, codes = Scale.of(label.values, level, order)
     own = [slice(None)] if len(frames) == 1 else [draft["run"].codes == run for run in range(len(frames))]
@@ -70,7 +85,15 @@ def counts_of_frames(
         Counts.tally(item.codes[rows], codes[label.codes[rows]], len(item.values), len(scale.values))
         for rows in own
     ]
-    return counts, scale.metric, ledger.notices
+    causes = [each.cause for each in ledger.doubts]
+    if far := may_mean_no_rating(label.tally(), level, order):
+        causes.append(f"{names(far, 3)} may mean that there is no rating, but counts as one")
+    told = [
+        each.worded(PLAIN, with_advice=each.template == LEVEL_OF_CATEGORICAL)
+        for each in ledger.notices
+        if each.code in _WORTH_A_WARNING or each.template == LEVEL_OF_CATEGORICAL
+    ]
+    return counts, scale.metric, [*told, *(f"{sentence_case(cause)}." for cause in causes)]
 
 
 def _labels(frame: Any, options: ReadOptions) -> Any:

@@ -24,6 +24,7 @@ _NOT_INHERITED = (
     "rename_run",
     "skip_run",
     "further_round",
+    "first_round",
     "rater_table",
     "encoding",
 )
@@ -34,7 +35,12 @@ def with_inherited(options: ReadOptions, saved: list[Study]) -> ReadOptions:
     if not saved:
         return options
     before = saved[0].options
-    inherited = {name: value for name, value in changed_options(before).items() if name not in _NOT_INHERITED}
+    # A blank says what the saved files lack, and nothing of a new one.
+    inherited = {
+        name: value
+        for name, value in changed_options(before).items()
+        if name not in _NOT_INHERITED and value not in ("", ("",))
+    }
     renamed = {identity(old): new for old, new in options.rename}
     rename = dict(options.rename) | {old: renamed.get(identity(new), new) for old, new in before.rename}
     own = [pair for pair in before.in_question if find_name(owners_of((pair,))[0], saved[0].questions)]
@@ -48,7 +54,7 @@ def with_inherited(options: ReadOptions, saved: list[Study]) -> ReadOptions:
                 ]
             )
         ),
-        missing=tuple(dict.fromkeys([*before.missing, *options.missing])),
+        missing=tuple(dict.fromkeys([*filter(None, before.missing), *options.missing])),
         rename=tuple(rename.items()),
         in_question=tuple(dict.fromkeys([*own, *options.in_question])),
     )

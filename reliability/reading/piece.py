@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from reliability.notices.notice import Notice
-from reliability.reading.plans.plan import Plan
+from reliability.reading.detect.plan import Plan
 from reliability.reading.platforms.export import Export
 from reliability.reading.tables.table import Table
 from reliability.stats.arrays import Ints
@@ -22,6 +22,7 @@ class Piece:
     plan: Plan = field(default_factory=Plan)
     notices: tuple[Notice, ...] = ()
     orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    is_run: bool = False
 
     @property
     def name(self) -> str:

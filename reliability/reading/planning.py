@@ -1,34 +1,35 @@
-"""From sources to planned pieces. One file's fault is kept beside the others, and does not stop them."""
+"""From sources to planned pieces, or to the question of how to read them. One file's fault stops no other."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
-from reliability.notices.errors import InputError
-from reliability.notices.files import FOOTERS, OTHER_SHEETS
+from reliability.notices.errors import MOST_OFFERED, Doubt, Fix, InputError, NoRatingsError, WhichReadingError
+from reliability.notices.files import FILES_AS_BATCHES, FILES_AS_RATERS, FOOTERS, OTHER_SHEETS, SET_ASIDE
 from reliability.notices.notice import Notice
-from reliability.notices.wording import names, quoted
+from reliability.notices.wording import listed, names, quoted
 from reliability.reading import platforms
+from reliability.reading.detect.case import Candidate, Case
+from reliability.reading.detect.choice import completed, readings_of, stating
+from reliability.reading.detect.export_keys import with_export_keys
+from reliability.reading.detect.files import BATCHES, RATERS, RUNS, is_like, role_of_files
+from reliability.reading.detect.plan import SEVERAL, SINGLE
 from reliability.reading.formats.grid import Grid
 from reliability.reading.piece import Piece
-from reliability.reading.plans.choice import Case, Proposal
-from reliability.reading.plans.chosen import chosen_plan
-from reliability.reading.plans.export_keys import with_export_keys, with_shared_keys
-from reliability.reading.plans.guess import guess_plan
-from reliability.reading.plans.plan import SEVERAL, SINGLE, Plan
-from reliability.reading.questions import names_in
 from reliability.reading.source import Source
 from reliability.reading.tables.header import grid_name, to_table
 from reliability.reading.tables.idle_rows import FOOTER, idle_rows
-from reliability.reading.tables.name_memo import remembering_names
+from reliability.reading.tables.profile import profile_of
 from reliability.reading.tables.roles import role_of
-from reliability.reading.tables.sample import profile_of
 from reliability.reading.tables.table import Table, distinct_names
 from reliability.stats.arrays import Ints
 from reliability.study.fields import did_you_mean
 from reliability.study.options import ReadOptions, owners_of
 from reliability.study.question_names import find_name
+from reliability.study.study import Study
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,56 +41,154 @@ class Failure:
     table: Table | None = None
 
 
+@dataclass(frozen=True, eq=False)
+class _Alike:
+    """Files with the same columns and choices, which get one plan."""
+
+    pieces: list[Piece]
+    case: Case
+    readings: list[Candidate]
+
+    @property
+    def doubt(self) -> str:
+        return self.readings[0].doubt
+
+    def reading(self, nth: int) -> Candidate:
+        return self.readings[min(nth, len(self.readings) - 1)]
+
+    def planned(self, nth: int) -> list[Piece]:
+        reading = completed(self.case, self.reading(nth))
+        first, *rest = (replace(piece, plan=reading.plan) for piece in self.pieces)
+        return [replace(first, notices=(*first.notices, *reading.notices)), *rest]
+
+
 @dataclass(eq=False)
 class Planned:
+    """The files under their likeliest reading. It may be scored only while there is no `question`.
+
+    `proved` are the options that the files show without being told, such as that each is one rater's.
+    """
+
     pieces: list[Piece] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     rater_tables: list[Piece] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
+    proved: dict[str, Any] = field(default_factory=dict)
+    question: WhichReadingError | None = None
+    _options: ReadOptions = field(default_factory=ReadOptions)
+    _groups: list[_Alike] = field(default_factory=list)
+    _order: list[str] = field(default_factory=list)
+    _joins_a_study: bool = False
+
+    def readings(self, *, every: bool = False, per_file: bool = False) -> Iterator[Fix]:
+        """The readings that are open, the likeliest first; or `every` one that the files allow.
+
+        `per_file` states each for these files alone, so that it does not hold for one that is added later.
+        """
+        groups = [each for each in self._groups if every or each.doubt]
+        for nth in range(max((len(each.readings) for each in groups), default=1)):
+            options, titles = self._options, []
+            for group in groups:
+                plan = group.reading(nth).plan
+                stated = stating(group.case, plan, briefly=True)
+                is_alone = len(self._groups) == 1 and not per_file and not self._options.in_file
+                options = replace(
+                    options, **(stated if is_alone else options.in_files(group.case.files, stated))
+                )
+                titles.append(
+                    plan.title if len(self._groups) == 1 else f"{listed(group.case.files, 2)}: {plan.title}"
+                )
+            files = self._role_of_files(self._pieces(nth, groups))
+            answers = list(files.answers) if isinstance(files, Doubt) else [Fix("", {})]
+            if every and len(self.pieces) > 1 and not self._options.files:
+                answers += [RUNS, RATERS, BATCHES]
+            for answer in answers if every or not groups else answers[: 1 if nth else 2]:
+                title = ". ".join(filter(None, [answer.title, *titles[:2]]))
+                yield Fix(title, self._options.changes_to(replace(options, **answer.options)))
+
+    def stated(self, options: ReadOptions) -> ReadOptions:
+        """With every role of every column stated for its file, so that no later reader has anything to find."""
+        options = replace(options, **self.proved)
+        plans = {piece.name: piece.plan for piece in self.pieces}
+        for group in (each for each in self._groups if not each.case.export.platform):
+            plan = plans[group.pieces[0].name]
+            stated = {role: getattr(plan, role) or "" for role in ("run", "question_column", "text")}
+            if not any(each.option for each in plan.answers):
+                stated |= stating(group.case, plan)
+            stated.pop("question", None)
+            options = replace(options, **options.in_files(group.case.files, stated))
+        is_open = len(self.pieces) > 1 and not options.files and not self._joins_a_study
+        return replace(options, files="runs") if is_open else options
+
+    def _pieces(self, nth: int, varied: list[_Alike]) -> list[Piece]:
+        pieces = [piece for group in self._groups for piece in group.planned(nth if group in varied else 0)]
+        return with_export_keys(sorted(pieces, key=lambda piece: self._order.index(piece.name)))
+
+    def _role_of_files(self, pieces: list[Piece]) -> dict[str, Any] | Doubt:
+        return {} if self._joins_a_study else role_of_files(pieces, self._options)
+
+    def _settle(self) -> None:
+        self.pieces = self._pieces(0, [])
+        files = self._role_of_files(self.pieces)
+        if open_ones := [each for each in self._groups if each.doubt]:
+            asks = f"How should {listed(open_ones[0].case.files, 3)} be read, as {open_ones[0].doubt}?"
+        elif isinstance(files, Doubt):
+            asks = f"What are {listed((each.name for each in self.pieces), 3)}, as {files.cause}?"
+        else:
+            self.proved = files
+            if files:
+                self.notices.append(
+                    FILES_AS_RATERS() if files == RATERS.options else FILES_AS_BATCHES(count=len(self.pieces))
+                )
+            return
+        self.question = WhichReadingError(asks, islice(self.readings(), MOST_OFFERED))
 
 
-@remembering_names()
-def plan_pieces(sources: list[Source], options: ReadOptions, inherited: ReadOptions | None = None) -> Planned:
-    """Column names in `inherited` come from a saved study, and are guessed afresh where a file lacks them."""
-    result = Planned()
+def plan_pieces(sources: list[Source], options: ReadOptions) -> Planned:
+    """`options` hold what the saved studies among the sources pass on."""
+    saved = [source.study for source in sources if source.study is not None]
     grids = _chosen_grids(sources, options)
     labels = [
         grid_name(grid, among_sheets=sum(g.file == grid.file for _, g in grids) > 1) for _, grid in grids
     ]
     file_names, stems = (distinct_names(each) for each in zip(*labels, strict=True)) if labels else ([], [])
     _check_file_names(options, [*file_names, *stems])
-    tables: list[tuple[Grid, Piece]] = []
-    failed: list[tuple[Grid, Failure]] = []
+    result = Planned(_options=options, _order=file_names, _joins_a_study=bool(saved))
+
+    pieces: list[Piece] = []
     for (source, grid), name, stem in zip(grids, file_names, stems, strict=True):
         try:
-            tables.append((grid, _unplanned(grid, name, stem, source.sha256, options.for_file(name, stem))))
+            pieces.append(_unplanned(source, grid, name, stem, options.for_file(name, stem)))
         except InputError as error:
-            failed.append((grid, Failure(name, error)))
-    known = [name for _, piece in tables for name in piece.body.names] + _column_choices(inherited)
-    alike: dict[Hashable, list[tuple[Grid, Piece]]] = {}
-    for grid, piece in tables:
-        if _is_rater_table(piece, options, [other for _, other in tables]):
-            result.rater_tables.append(piece)
-        else:
-            alike.setdefault(_likeness(piece, options), []).append((grid, piece))
-    planned: list[tuple[Grid, Piece]] = []
-    # The files with most columns go first, as they can explain the others.
-    for group in sorted(alike.values(), key=lambda group: -len(group[0][1].body.names)):
-        pieces, earlier = [piece for _, piece in group], [piece.plan for _, piece in planned]
+            result.failures.append(Failure(name, error))
+    result.rater_tables = [piece for piece in pieces if _is_rater_table(piece, options, pieces)]
+    alike: dict[Hashable, list[Piece]] = {}
+    for piece in (each for each in pieces if each not in result.rater_tables):
+        alike.setdefault(_likeness(piece, options), []).append(piece)
+    known = [name for piece in pieces for name in piece.body.names] + _column_choices(saved)
+    for group in alike.values():
         try:
-            chosen = _proposal(pieces, options, known, earlier, has_other_files=len(alike) > 1)
+            case = _case(
+                group, [each for own in alike.values() if own is not group for each in own], saved, options
+            )
+            result._groups.append(
+                _Alike(group, case, _with_counterparts(readings_of(case, known), case, saved))
+            )
         except InputError as error:
-            failed += [(grid, Failure(piece.name, error, piece.export.table)) for grid, piece in group]
-            continue
-        for nth, (grid, piece) in enumerate(group):
-            notices = (*piece.notices, *(() if nth else chosen.notices))
-            planned.append((grid, replace(piece, plan=chosen.plan, notices=notices)))
-    failed.sort(key=lambda pair: file_names.index(pair[1].name))
-    planned.sort(key=lambda pair: file_names.index(pair[1].name))
-    _keep_rating_sheets(planned, failed, options, result)
-    if not options.item and not any(target.endswith(":item") for target, _ in options.in_file):
-        result.pieces = with_shared_keys(result.pieces)
-    result.pieces = with_export_keys(result.pieces)
+            result.failures += [Failure(piece.name, error, piece.export.table) for piece in group]
+    result.failures.sort(key=lambda failure: file_names.index(failure.name))
+    if not options.sheet:
+        books = {
+            name: grid.file
+            for name, (_, grid) in zip(file_names, grids, strict=True)
+            if grid.sheet is not None
+        }
+        _keep_rating_sheets(result, books)
+    aside = [each for each in result.failures if isinstance(each.error, NoRatingsError)]
+    if aside and (result._groups or saved):
+        result.failures = [each for each in result.failures if each not in aside]
+        result.notices.append(SET_ASIDE(files=[each.name for each in aside]))
+    result._settle()
     return result
 
 
@@ -117,15 +216,13 @@ def _check_file_names(options: ReadOptions, known: list[str]) -> None:
             )
 
 
-def _column_choices(options: ReadOptions | None) -> list[str]:
-    if options is None:
-        return []
-    return [name for role in SEVERAL for name in getattr(options, role)] + [
-        getattr(options, role) or "" for role in SINGLE
-    ]
+def _column_choices(saved: list[Study]) -> list[str]:
+    """The columns that were chosen in a saved study's own files."""
+    several = [name for study in saved for role in SEVERAL for name in getattr(study.options, role)]
+    return several + [getattr(study.options, role) or "" for study in saved for role in SINGLE]
 
 
-def _unplanned(grid: Grid, name: str, stem: str, sha256: str | None, options: ReadOptions) -> Piece:
+def _unplanned(source: Source, grid: Grid, name: str, stem: str, options: ReadOptions) -> Piece:
     table, notices = to_table(grid, name, stem, options)
     export = platforms.recognize(table, options)
     notices += export.notices
@@ -140,15 +237,16 @@ def _unplanned(grid: Grid, name: str, stem: str, sha256: str | None, options: Re
         notices.append(FOOTERS(files=[name], first=f"{table.unit} {table.places[footers[0]]}"))
     if not kept.any():
         raise InputError(f"{name} has no ratings: every row was left out ({', '.join(left_out)}).")
-    body = table.take(kept) if left_out else table
+    body, rows_kept = table.take(kept) if left_out else table, np.flatnonzero(kept).astype(np.int32)
     return Piece(
         export,
         body,
-        np.flatnonzero(kept).astype(np.int32),
-        sha256,
+        rows_kept,
+        source.sha256,
         left_out,
         notices=tuple(notices),
         orders=grid.orders,
+        is_run=source.is_run,
     )
 
 
@@ -158,108 +256,80 @@ def _is_rater_table(piece: Piece, options: ReadOptions, everyone: list[Piece]) -
     if options.rater_table is not None:
         return table.is_among([options.rater_table])
     holders = [each for each in everyone if any(find_name(name, each.body.names) for name in options.group)]
-    return (
-        len(everyone) > 1
-        and holders == [piece]
-        and table[table.names[0]].distinct == len(table)
-        and not piece.export.platform
-    )
+    is_listing = len(everyone) > 1 and holders == [piece] and table[table.names[0]].distinct == len(table)
+    return is_listing and not piece.export.platform
 
 
 def _likeness(piece: Piece, options: ReadOptions) -> Hashable:
-    """Files that agree on this are profiled together, and get one plan."""
     table, export = piece.body, piece.export
-    columns = frozenset(name for name in table.names if role_of(name).kind != "aside")
-    own = tuple(options.own_choices(table.name, table.stem).items())
-    return (
-        columns,
-        export.platform,
-        export.layout,
-        frozenset(export.questions),
-        own,
-        table.is_among(options.judge),
+    own = options.own_choices(table.name, table.stem)
+    columns = frozenset(
+        name for name in table.names if role_of(name).kind != "aside" or name in own.get("label", ())
     )
-
-
-def _proposal(
-    pieces: list[Piece], options: ReadOptions, known: list[str], earlier: list[Plan], *, has_other_files: bool
-) -> Proposal:
-    export, table = pieces[0].export, pieces[0].body
     is_judge = table.is_among(options.judge)
-    own = options.for_file(table.name, table.stem)
+    return columns, export.platform, export.layout, frozenset(export.questions), tuple(own.items()), is_judge
+
+
+def _case(group: list[Piece], others: list[Piece], saved: list[Study], options: ReadOptions) -> Case:
+    table = group[0].body
+    own, is_judge = options.for_file(table.name, table.stem), table.is_among(options.judge)
     if is_judge and "layout" not in options.own_choices(table.name, table.stem):
-        own = replace(own, layout="long")
-    given = chosen_plan(export, own, known)
+        own = replace(own, layout=None, columns=None)
     for role in ("reference", "candidates"):
-        if getattr(own, role) and not getattr(given, role) and not is_judge:
+        if (wanted := getattr(own, role)) and not find_name(wanted, table.names) and not is_judge:
             raise InputError(
-                f"{table.name} has no column {quoted(getattr(own, role))}, which --{role} needs in every "
-                "file."
+                f"{table.name} has no column {quoted(wanted)}, which --{role} needs in every file."
             )
-    profile = profile_of([piece.body for piece in pieces], given.item)
-    files, stems = [piece.name for piece in pieces], [piece.body.stem for piece in pieces]
-    case = Case(profile, export, own, files, stems, is_judge, has_other_files)
-    found = _with_named_questions(case, given)
-    # What tells items apart beside another file's raters does not name the raters here.
-    for key in (plan.item for plan in earlier if plan.rater and not (given.item or given.rater)):
-        if found.plan.rater in key and set(key) <= set(table.names):
-            return _with_named_questions(case, replace(given, item=key))
-    return found
+
+    items = [item for study in saved for question in study.by_name.values() for item in question.items]
+    key = [name for wanted in own.item if (name := find_name(wanted, table.names))]
+    profile, files = profile_of([piece.body for piece in group], key), [piece.name for piece in group]
+    return Case(profile, group[0].export, own, files, is_judge, [each.body for each in others], items)
 
 
-def _with_named_questions(case: Case, given: Plan) -> Proposal:
-    """A column that the user names as a question is one, whatever the guess would have been."""
-    wanted = {name: find_name(name, case.profile.names) for name in case.options.question}
-    columns = tuple(dict.fromkeys(filter(None, wanted.values())))
-    if given.label or not columns:
-        return guess_plan(case, given)
-    try:
-        guessed = guess_plan(case, given)
-        found = names_in(case.profile.table, guessed.plan)
-        if all(
-            find_name(name, found) or column in (None, *guessed.plan.label) for name, column in wanted.items()
-        ):
-            return guessed
-    except InputError:
-        if None in wanted.values():
-            raise
-    as_questions = replace(case, options=replace(case.options, columns="questions"))
-    return guess_plan(as_questions, replace(given, label=columns))
+def _with_counterparts(readings: list[Candidate], case: Case, saved: list[Study]) -> list[Candidate]:
+    """A file that joins a saved study under another heading may hold another question."""
+    first, known = readings[0], [name for study in saved for name in study.questions]
+    headed = [name for name in first.plan.questions if name and not role_of(name).says("label")]
+    is_new = headed == first.plan.questions and not any(find_name(name, known) for name in headed)
+    if (
+        known
+        and is_new
+        and not (
+            case.options.label or case.options.question or case.export.platform or first.plan.question_column
+        )
+    ):
+        return [first.doubting(f"the study has no question {names(headed, 3, 'or')}"), *readings[1:]]
+    return readings
 
 
-def _keep_rating_sheets(
-    planned: list[tuple[Grid, Piece]],
-    failed: list[tuple[Grid, Failure]],
-    options: ReadOptions,
-    result: Planned,
-) -> None:
+def _keep_rating_sheets(result: Planned, books: dict[str, str]) -> None:
     """A workbook's instructions, codebook and summaries are left out, unless they were asked for."""
-    main: dict[str, Piece] = {}
-    for grid, piece in sorted(planned, key=lambda pair: _size(pair[1])):
-        if grid.sheet is not None and not options.sheet:
-            main[grid.file] = piece
-    skipped = [failure.name for grid, failure in failed if grid.file in main]
-    result.failures = [failure for grid, failure in failed if grid.file not in main]
-    for grid, piece in planned:
-        if grid.file in main and not _is_like(piece, main[grid.file]):
-            skipped.append(piece.name)
-        else:
-            result.pieces.append(piece)
+    planned = {
+        piece.name: (group, piece)
+        for group in result._groups
+        for piece in group.planned(0)
+        if piece.name in books
+    }
+
+    def worth(name: str) -> int:
+        """How many ratings repeat a label, which a codebook's or a summary's cells do not."""
+        group, piece = planned[name]
+        repeats = sum(piece.body[each].filled - piece.body[each].distinct for each in piece.plan.label)
+        return repeats * (1 if group.doubt else 10)
+
+    main = {books[name]: planned[name] for name in sorted(planned, key=worth)}
+    skipped = [each.name for each in result.failures if books.get(each.name) in main]
+    result.failures = [each for each in result.failures if each.name not in skipped]
+    for name, (group, piece) in planned.items():
+        if group is not main[books[name]][0] and not is_like(
+            piece, main[books[name]][1], is_proved=not group.doubt
+        ):
+            skipped.append(name)
+    groups = (
+        replace(each, pieces=[piece for piece in each.pieces if piece.name not in skipped])
+        for each in result._groups
+    )
+    result._groups = [each for each in groups if each.pieces]
     if skipped:
         result.notices.append(OTHER_SHEETS(sheets=skipped))
-
-
-def _size(piece: Piece) -> int:
-    """How many ratings repeat a label, which a codebook's or a summary's cells do not."""
-    return sum(piece.body[name].filled - piece.body[name].distinct for name in piece.plan.label)
-
-
-def _is_like(piece: Piece, main: Piece) -> bool:
-    def labels(each: Piece) -> set[str]:
-        return {text.casefold() for name in each.plan.label[:20] for text in each.body[name].tally(500)}
-
-    if piece.body.names == main.body.names:
-        return True
-    return (
-        piece.plan.layout == main.plan.layout and len(labels(piece) & labels(main)) >= len(labels(piece)) / 2
-    )

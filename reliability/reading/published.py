@@ -3,9 +3,9 @@
 from reliability.notices.errors import InputError
 from reliability.notices.wording import in_full, quoted
 from reliability.reading.source import Source
-from reliability.reading.tables import lexicon
 from reliability.reading.tables.header import to_table
 from reliability.reading.tables.numbers import loose_number
+from reliability.reading.tables.roles import named
 from reliability.study.options import Pairs, ReadOptions
 
 
@@ -14,7 +14,7 @@ def published_scores(source: Source) -> Pairs:
     if not source.grids:
         raise InputError(f"{source.name} is no table. Give one with a row for each system and its score.")
     table = to_table(source.grids[0], source.name, source.name, ReadOptions())[0]
-    system = next(filter(lexicon.names_a_subject, table.names), table.names[0])
+    system = (named(table.names, "system") or table.names)[0]
     scores = [
         name
         for name in table.names

@@ -6,7 +6,7 @@ from typing import cast
 
 import numpy as np
 
-from reliability.notices.errors import InputError
+from reliability.notices.errors import Doubt, NoRatingsError
 from reliability.notices.labels import UNKNOWN_MISSING
 from reliability.notices.wording import names
 from reliability.reading.checks import check_question
@@ -14,6 +14,7 @@ from reliability.reading.inheritance import earlier_notices, place_added, with_d
 from reliability.reading.questions import Asked
 from reliability.reading.ratings.attributes import join_rater_table
 from reliability.reading.ratings.declared_order import with_declared_order
+from reliability.reading.ratings.doubts import label_doubts
 from reliability.reading.ratings.draft import Draft
 from reliability.reading.ratings.duplicates import resolve_repeats
 from reliability.reading.ratings.extraction import Extraction
@@ -21,7 +22,7 @@ from reliability.reading.ratings.gold import score_gold
 from reliability.reading.ratings.labels import clean_labels
 from reliability.reading.ratings.level import settle_level
 from reliability.reading.ratings.reduction import against_reference, against_the_rest
-from reliability.reading.ratings.rounds import mark_ratings_again, number_rounds
+from reliability.reading.ratings.rounds import mark_ratings_again, mark_tie_breaks, number_rounds
 from reliability.reading.ratings.runs import choose_runs, place_judges
 from reliability.reading.ratings.seats import with_seats_apart
 from reliability.reading.ratings.sides import as_sides, in_one_order
@@ -75,8 +76,8 @@ class QuestionReader:
         ledger.notices[:] = [each for each in ledger.notices if each.code != UNKNOWN_MISSING.code]
         return Draft.concat(place_added(drafts, cleaned, recorded))
 
-    def finish(self, asked: Asked, draft: Draft, runs: list[str]) -> tuple[Question, Ints]:
-        """The question, and the rows that it uses. `runs` are those of all questions."""
+    def finish(self, asked: Asked, draft: Draft, runs: list[str]) -> tuple[Question, Ints, list[Doubt]]:
+        """The question, the rows that it uses, and what its new files leave open. `runs` are those of all questions."""
         options, ledger = self._active(asked, draft), draft.ledger
         judges = tuple(name for name in self.judges if name in draft["rater"].tally())
         draft = place_judges(choose_runs(number_rounds(draft, options, runs), options, runs), judges)
@@ -91,7 +92,7 @@ class QuestionReader:
             draft, sets = _cleaned(draft, asked, options)
         if not len(draft.origin):
             files = names(part.piece.name for part in asked.parts) or "The study"
-            raise InputError(f"{files}: no ratings are left to score. Check --label and --missing.")
+            raise NoRatingsError(f"{files}: no ratings are left to score. Check --label and --missing.")
         if not (asked.saved or asked.is_of_spans or sets or options.positive or options.reference):
             orders = {part.piece.orders.get(each.column, ()) for part in asked.parts for each in part.answers}
             options = with_declared_order(draft, options, orders)
@@ -100,7 +101,7 @@ class QuestionReader:
             (draft, SPANS.level, ()) if asked.is_of_spans else settle_level(draft, reduced, sets=sets)
         )
         chosen = self._own(self.extraction.options, asked)
-        draft = mark_ratings_again(draft)
+        draft = mark_ratings_again(mark_tie_breaks(draft, options))
         records = with_seats_apart(draft.records, judges) if chosen.rater_ids == "seats" else draft.records
         aggregate = cast("Aggregate | None", chosen.aggregate)
         lost = sum(
@@ -112,9 +113,15 @@ class QuestionReader:
         question = Question(
             asked.name, records, level, order, judges, aggregate=aggregate, losses=losses, item_columns=key
         )
-        check_question(question, asked.parts, self.extraction.options, ledger)
+        check_question(question, asked.parts, chosen, ledger)
         notices = {each.message: each for each in (*earlier_notices(asked.saved, question), *ledger.notices)}
-        return question.noting(tuple(notices.values())), draft.origin
+        is_level_open = not (reduced.level or sets or options.positive or options.reference)
+        doubts = (
+            [*ledger.doubts, *label_doubts(question, chosen, is_level_open=is_level_open)]
+            if asked.parts
+            else []
+        )
+        return question.noting(tuple(notices.values())), draft.origin, doubts
 
     def _own(self, options: ReadOptions, asked: Asked) -> ReadOptions:
         return replace(options.for_question(asked.name, self.questions), judge=self.judges)

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from reliability.notices.wording import one_line
+from reliability.reading.detect.plan import Answer, Plan
 from reliability.reading.piece import Piece
-from reliability.reading.plans.plan import Answer, Plan
-from reliability.reading.tables import lexicon
+from reliability.reading.tables.roles import role_of
 from reliability.reading.tables.table import Table
 from reliability.stats.kinds.spans import KIND as SPANS
 from reliability.study import limits
@@ -46,10 +46,6 @@ class Asked:
         )
 
 
-def names_in(table: Table, plan: Plan) -> list[str]:
-    return [name for name, _, _ in _named(table, plan)]
-
-
 def find_questions(pieces: Sequence[Piece], saved: Sequence[Study], options: ReadOptions) -> list[Asked]:
     """In the order of the files, with the main one first."""
     found: dict[str, Asked] = {}
@@ -64,8 +60,13 @@ def find_questions(pieces: Sequence[Piece], saved: Sequence[Study], options: Rea
     for piece in sorted(pieces, key=lambda each: each.body.is_among(options.judge)):
         own = list(_named(piece.body, piece.plan))
         names = [_without_stem(name, piece.body.stem) if len(pieces) > 1 else name for name, _, _ in own]
+        is_alone = options.files == "questions" and not piece.body.is_among(options.judge)
+        if is_alone:
+            names = [f"{piece.body.stem}: {name}" if own[1:] else piece.body.stem for name in names]
         is_chosen = bool(options.for_file(piece.name, piece.body.stem).label)
-        matched = _matched(names, found, is_chosen=is_chosen, may_stand_in=not piece.plan.question_column)
+        matched = _matched(
+            names, found, is_chosen=is_chosen, may_stand_in=not (is_alone or piece.plan.question_column)
+        )
         for asked, (_, answers, values) in zip(matched, own, strict=True):
             asked.parts.append(Part(piece, answers, values))
     limits.check(len(found), limits.QUESTIONS, "questions", "The study", "Check --question-column.")
@@ -121,22 +122,20 @@ def _named(table: Table, plan: Plan) -> Iterator[tuple[str, tuple[Answer, ...], 
 def _matched(
     names: list[str], found: dict[str, Asked], *, is_chosen: bool, may_stand_in: bool = True
 ) -> list[Asked]:
-    """One file's "rating" is another's "label", but its "fluency" is not another's "coherence"."""
+    """One file's "rating" is another's "label". Two files that name other questions were asked about."""
     keys = [folded(name) for name in names]
     keys = [name if keys.count(key) > 1 else key for name, key in zip(names, keys, strict=True)]
     main = next(iter(found), None)
     if may_stand_in and main is not None and main not in keys and keys[0] not in found:
-        are_different = (
-            lexicon.is_question(names[0])
-            and lexicon.is_question(found[main].name)
-            and not (keys[0] in main or main in keys[0])
-        )
-        if is_chosen or not are_different:
+        is_unnamed = any(role_of(name).says("label") for name in (names[0], found[main].name))
+        if is_unnamed or len(names) == len(found) == 1 or (is_chosen and len(names) == 1):
             keys[0] = main
     return [found.setdefault(key, Asked(name)) for key, name in zip(keys, names, strict=True)]
 
 
 def _without_stem(name: str, stem: str) -> str:
-    """Ann's own sheet may head its columns "tone_ann"."""
+    """Ann's own sheet may head its columns "tone_ann", or just "ann"."""
+    if folded(name) == folded(stem):
+        return UNNAMED
     own = re.escape(stem)
     return re.sub(rf"^{own}[ _.-]+(?=.)|(?<=.)[ _.-]+{own}$", "", name, flags=re.IGNORECASE)

@@ -21,6 +21,8 @@ class Source:
     study: Study | None = None
     data: bytes | None = None
     encoding: str | None = None
+    # The user gave it as a run, under that run's name.
+    is_run: bool = False
 
     def renamed(self, name: str) -> Source:
         """The members of an archive keep their own names."""

@@ -141,4 +141,4 @@ def _as_source(given: Any, name: str, options: ReadOptions) -> Source:
 def _as_run(source: Source, name: str) -> Source:
     if len(source.grids) != 1:
         return source
-    return replace(source, grids=(replace(source.grids[0], file=name),))
+    return replace(source, grids=(replace(source.grids[0], file=name),), is_run=True)

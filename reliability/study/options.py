@@ -1,4 +1,7 @@
-"""The choices that decide how files are read. Whatever is left unset is guessed."""
+"""The choices that decide how files are read. What is left unset is proved from the files, or asked for.
+
+A blank in place of a column says that there is none.
+"""
 
 from __future__ import annotations
 
@@ -51,6 +54,7 @@ PER_QUESTION = (
     "aggregate",
     "unit",
     "skip_misfits",
+    "first_round",
 )
 
 
@@ -99,6 +103,14 @@ class ReadOptions:
         "Round",
         "The round in which a rating was collected. Agreement uses the first, final labels all.",
     )
+    first_round: int | None = option(
+        None,
+        "Ratings in the first round",
+        "Each item’s first N ratings are the first round, and further ones broke ties.",
+        "whole",
+        "N",
+        bounds=(1, 1000),
+    )
     batch: str | None = option(None, "Batch", "The delivery that a rating came in.")
     text: str | None = option(None, "Item text", "A column of item content to show beside an item.")
     count: str | None = option(None, "Count", "In the long layout, a column with the number of such ratings.")
@@ -108,7 +120,11 @@ class ReadOptions:
         None, "Header row", "The line that holds the column names.", "whole", "N", bounds=(1, 10_000)
     )
     encoding: str | None = option(
-        None, "Text encoding", "The text encoding, such as cp1251, when the guess is wrong.", "text", "NAME"
+        None,
+        "Text encoding",
+        "The text encoding, such as cp1251, when the detected one is wrong.",
+        "text",
+        "NAME",
     )
     sheet: tuple[str, ...] = option((), "Sheets", "A sheet to read. Each counts as a file.", "texts", "NAME")
     in_file: Pairs = option(
@@ -121,8 +137,8 @@ class ReadOptions:
     files: str | None = option(
         None,
         "Separate files are",
-        "What separate files are: runs (the default), one rater each, or batches of one run.",
-        choices=("runs", "raters", "batches"),
+        "What separate files or sheets are: runs, one rater each, batches of one run, or one question each.",
+        choices=("runs", "raters", "batches", "questions"),
     )
     level: str | None = option(None, "Level", "The level of measurement.", choices=get_args(Level))
     order: tuple[str, ...] = option((), "Label order", "The labels in order, lowest first.", "list", "A,B,C")
@@ -155,7 +171,9 @@ class ReadOptions:
     reference: str | None = option(
         None, "Existing label", "Reduce the task to whether a rating matches the item’s label in this column."
     )
-    missing: tuple[str, ...] = option((), "No rating", "A label that means no rating.", "texts", "TEXT")
+    missing: tuple[str, ...] = option(
+        (), "No rating", "A label that means no rating. A blank says that no other does.", "texts", "TEXT"
+    )
     rename: Pairs = option((), "Rename or merge labels", "Read one label as another.", "pairs", "OLD=NEW")
     exact_labels: bool = option(
         False,
@@ -237,6 +255,21 @@ class ReadOptions:
     def kind(self) -> Kind:
         """The kind of label that was chosen; plain categories while none is."""
         return KINDS[self.level or "nominal"]
+
+    def adding(self, more: Mapping[str, Any]) -> ReadOptions:
+        """With further options, as on a command line: a repeatable one gets more values."""
+        about = options_of(self)
+        joined = {
+            name: tuple(dict.fromkeys([*getattr(self, name), *value]))
+            if about[name].kind in ("texts", "pairs")
+            else value
+            for name, value in more.items()
+        }
+        return replace(self, **joined)
+
+    def changes_to(self, other: ReadOptions) -> dict[str, Any]:
+        """The other's options where they differ from these."""
+        return {name: value for name, value in vars(other).items() if value != getattr(self, name)}
 
     def own_choices(self, *file_names: str) -> dict[str, Any]:
         """The choices made for one file alone."""

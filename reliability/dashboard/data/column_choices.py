@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from reliability.reading.plans.plan import SEVERAL, SINGLE, Plan
+from reliability.reading.detect.plan import SEVERAL, SINGLE, Plan
 from reliability.study.options import PER_FILE, ReadOptions
 
 # A column can have only one of these roles.

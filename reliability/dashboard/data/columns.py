@@ -12,8 +12,8 @@ from reliability.dashboard.data.column_choices import with_choice
 from reliability.dashboard.dataset import Dataset
 from reliability.dashboard.text import say
 from reliability.notices.wording import counted, shorten
+from reliability.reading.detect.plan import LAYOUT_WORDS, OF_SYSTEMS, SEVERAL, Plan
 from reliability.reading.formats.grid import Grid
-from reliability.reading.plans.plan import LAYOUT_WORDS, OF_SYSTEMS, SEVERAL, Plan
 from reliability.reading.tables.table import Table
 from reliability.study.fields import options_of
 from reliability.study.options import ReadOptions

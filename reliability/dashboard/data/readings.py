@@ -19,7 +19,7 @@ Sample = tuple[str, pd.DataFrame | None]
 
 
 def which_reading(dataset: Dataset, error: WhichReadingError, name: str) -> None:
-    say(f"{error.doubt} Which is right?", "answer")
+    say(str(error), "answer")
     if dataset.focus.get(name, (None,))[0] is not error:
         dataset.focus[name] = error, [_sample(dataset, fix) for fix in error.fixes]
     columns = st.columns(2, gap="medium")

@@ -9,7 +9,21 @@ from reliability.notices.files import ENCODING
 from reliability.notices.notice import Notice
 
 # Among all of its encodings, the detector misjudges short Western files. --encoding names any other.
-_GUESSED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_GUESSED = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "cp1252",
+    "cp1251",
+    "gb18030",
+    "big5hkscs",
+    "cp932",
+    "cp949",
+)
 _ASCII_EXAMINED = 20_000
 _FOREIGN = re.compile(r"[^\x00-\x7f]")
 _FOREIGN_WORD = re.compile(r"\w{0,20}[^\x00-\x7f]\w{0,20}")

@@ -1,7 +1,7 @@
 """doccano's JSON, JSON Lines and CSV: a file for each member of a project, with every example in each."""
 
-from reliability.notices.errors import Fix
-from reliability.notices.platforms import UNVISITED
+from dataclasses import replace
+
 from reliability.reading.platforms.export import Export
 from reliability.reading.spans.cells import with_spans
 from reliability.reading.spans.offsets import UTF_16
@@ -48,12 +48,7 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
     )
     # Its editor counts as JavaScript does, and each member's file lists every example.
     export = with_spans(export, options, content[:1], counting=UTF_16, lists_unopened=True)
-    cells = [text for name in questions for text in table[name].tally()]
-    are_sets = options.kind.of_sets if options.level else any(len(as_list(text) or ()) > 1 for text in cells)
-    if are_sets and _EMPTY in cells and _EMPTY not in options.missing:
-        fix = Fix("They were not annotated", {"missing": (*options.missing, _EMPTY)})
-        return export.noting(UNVISITED(fix, files=[table.name]))
-    return export
+    return replace(export, lists_unopened=True)
 
 
 def _holds_spans(text: str) -> bool:

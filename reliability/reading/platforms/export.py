@@ -60,6 +60,8 @@ class Export:
         extras: In a survey, the columns that its platform fills in, which may describe the raters.
         loops: In a survey, the question and the item of each column that a loop repeats.
         one_rater_a_file: The platform writes a file for each rater.
+        lists_unopened: An item that a rater never opened has an empty list of labels.
+        joins_by_comma: Several choices may stand in a cell with a comma and a space between them.
     """
 
     table: Table
@@ -85,6 +87,8 @@ class Export:
     extras: tuple[str, ...] = ()
     loops: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     one_rater_a_file: bool = False
+    lists_unopened: bool = False
+    joins_by_comma: bool = False
     notices: tuple[Notice, ...] = ()
 
     def noting(self, *notices: Notice) -> "Export":

@@ -2,21 +2,16 @@
 
 import re
 
-from reliability.notices.errors import Fix
-from reliability.notices.labels import NOT_SPLIT
 from reliability.reading.platforms.export import Export
 from reliability.reading.platforms.forms import (
-    CELLS_EXAMINED,
     holds,
     holds_addresses,
     holds_moments,
     may_be_sets,
     with_choices,
 )
-from reliability.reading.tables import lexicon
-from reliability.reading.tables.lists import splits_into_labels
-from reliability.reading.tables.profile import ColumnProfile, is_free_text
-from reliability.reading.tables.roles import named, words_of
+from reliability.reading.tables.profile import ColumnProfile
+from reliability.reading.tables.roles import PLAINEST, named, names_a_rater, names_an_item, role_of, words_of
 from reliability.reading.tables.table import Table
 from reliability.study.options import ReadOptions
 
@@ -58,6 +53,11 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
     ]
     if any(f"{name} (2)" not in table for name in keys):
         return None
+    if any(
+        table[name].distinct <= len(table) / 3 and role_of(name).plainness == PLAINEST
+        for name in named(rest, "rater")
+    ):
+        return None
     start = rest[:_NEAR_THE_START]
     asked = [name for name in start if _IDENTITY & set(words_of(name)) and len(words_of(name)) <= 6]
     addresses = [name for name in start if holds_addresses(table[name])]
@@ -75,34 +75,17 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
         "by-rater",
         rater=next(iter(people), None),
         housekeeping=(first, *quiz, *people[1:]),
+        joins_by_comma=True,
     )
     if not may_be_sets(options):
         return export
     answers = [name for name in rest if name not in (*quiz, *people)]
-    export = with_choices(export, answers, _BETWEEN_CHOICES.split)
-    return export if options.level else _doubting_commas(export, answers)
-
-
-def _doubting_commas(export: Export, answers: list[str]) -> Export:
-    """The linked sheet joins choices with a comma and a space, as one label such as "Yes, mostly" is."""
-    table = export.table
-    cells = {
-        text
-        for name in answers
-        if not is_free_text(table[name])
-        for text in table[name].tally(CELLS_EXAMINED)
-    }
-    example = next(
-        (text for text in sorted(cells) if ", " in text and not cells.isdisjoint(text.split(", "))), None
-    )
-    if example is None or splits_into_labels(cells, ",", expected=False):
-        return export
-    return export.noting(NOT_SPLIT(Fix("It is several labels", {"level": "multilabel"}), example=example))
+    return with_choices(export, answers, _BETWEEN_CHOICES.split)
 
 
 def _holds_points(table: Table, name: str, start: list[str]) -> bool:
     """The total stands near the start, and a question's points under its own name and a word in brackets."""
-    is_placed = name.rpartition(" [")[0] in table or (name in start and not lexicon.is_item(name))
+    is_placed = name.rpartition(" [")[0] in table or (name in start and not names_an_item(name))
     return is_placed and holds(table[name], _POINTS)
 
 
@@ -111,9 +94,11 @@ def _asks_alike(table: Table, names: list[str]) -> bool:
     asked = [
         name
         for name in names
-        if len(words_of(name)) >= _WORDS_A_QUESTION or _ASKED.fullmatch(name) or lexicon.is_item(name)
+        if len(words_of(name)) >= _WORDS_A_QUESTION or _ASKED.fullmatch(name) or names_an_item(name)
     ]
-    if len(asked) < max(_FEWEST_QUESTIONS, len(names) / 2) or lexicon.most(lexicon.is_rater, asked):
+    if len(asked) < max(_FEWEST_QUESTIONS, len(names) / 2) or 2 * sum(map(names_a_rater, asked)) >= len(
+        asked
+    ):
         return False
     words = [set(ColumnProfile(name, table[name]).words) for name in asked[:_COLUMNS_COMPARED]]
     shared = [own for own in words if sum(bool(own & other) for other in words) > 1]

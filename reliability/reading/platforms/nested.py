@@ -11,7 +11,7 @@ from reliability.reading.tables.table import Table
 from reliability.study.options import ReadOptions
 
 
-def recognize(table: Table, _options: ReadOptions) -> Export | None:
+def recognize(table: Table, options: ReadOptions) -> Export | None:
     lists = [name for name in table.names if _holds_lists(table, name)]
     if not lists or set(named(table.names, "rater")) - set(lists):
         return None
@@ -25,7 +25,9 @@ def recognize(table: Table, _options: ReadOptions) -> Export | None:
             for name in alike or found[:1]
             for row, cells in _from_objects(table, name)
         ]
-        return Export(table.without(alike or found[:1]).unfold(entries), layout="long")
+        unfolded = table.without(alike or found[:1]).unfold(entries)
+        # As an article holds its sentences, and each of those its ratings.
+        return recognize(unfolded, options) or Export(unfolded, layout="long")
     raters = named(lists, "rater")
     if not raters or len(lists) < 2:
         return None

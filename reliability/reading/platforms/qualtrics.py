@@ -12,9 +12,8 @@ from reliability.notices.wording import quoted
 from reliability.reading.platforms.export import Export, likeliest_first
 from reliability.reading.platforms.forms import may_be_sets, with_choices
 from reliability.reading.platforms.qualtrics_parts import UNANSWERED, with_parts_joined
-from reliability.reading.tables import lexicon
 from reliability.reading.tables.lists import as_records
-from reliability.reading.tables.roles import named
+from reliability.reading.tables.roles import named, role_of, words_of
 from reliability.reading.tables.table import Table
 from reliability.stats.arrays import Mask
 from reliability.study.options import ReadOptions
@@ -161,7 +160,7 @@ def _has_decimal_commas(table: Table, names: list[str], options: ReadOptions) ->
     doubtful = [text for text, (first, second) in pairs.items() if are_halves or float(first) > float(second)]
     if doubtful and not options.level:
         raise WhichReadingError(
-            f"{table.name}: {quoted(doubtful[0])} may be two choices, or a number with a decimal comma.",
+            f"In {table.name}, is {quoted(doubtful[0])} two choices, or a number with a decimal comma?",
             [Fix("They are choices", {"level": "multilabel"}), Fix("It is a number", {"decimal": "comma"})],
         )
     return bool(doubtful)
@@ -174,8 +173,9 @@ def _with_items(export: Export, asked: list[str], extras: list[str]) -> Export:
     keys = [
         name
         for name in extras
-        if lexicon.names_part_of_a_key(name)
-        and not lexicon.names_a_subject(name)
+        if any(role_of(word).says("item") and not role_of(word).is_key for word in words_of(name))
+        and role_of(name).says("item")
+        and {"task", "study"}.isdisjoint(words_of(name))
         and max(len(asked), 1) < body[name].distinct <= len(body) / 2
     ]
     if keys:

@@ -6,8 +6,7 @@ from collections import defaultdict
 import numpy as np
 
 from reliability.reading.platforms.export import Export
-from reliability.reading.tables import lexicon
-from reliability.reading.tables.roles import named, role_of
+from reliability.reading.tables.roles import named, names_a_rater, role_of
 from reliability.reading.tables.table import Table
 from reliability.study.column import Column
 from reliability.study.options import ReadOptions
@@ -16,13 +15,16 @@ _ROWS_EXAMINED = 50
 # More keys than a set of labels or questions has, of which each record holds few.
 _MANY_KEYS, _SPARSE = 12, 0.5
 _RATER, _LABEL = "rater", "label"
+# An address, or a worker's ID on MTurk.
+_RATER_ID = re.compile(r"\S+@\S+\.\w+|A[A-Z0-9]{11,}")
 # For each key of the object, the column of each of its fields. A bare label is the field "".
 Members = dict[str, dict[str, str]]
 
 
 def recognize(table: Table, options: ReadOptions) -> Export | None:
     chosen = (*options.label, *options.ignore, *options.judge)
-    if table.delimiter or options.layout or options.rater or any("." in name for name in chosen):
+    is_chosen_flat = options.layout not in (None, "long") or options.rater not in (None, _RATER)
+    if table.delimiter or is_chosen_flat or any("." in name and name in table for name in chosen):
         return None
     maps: dict[str, Members] = defaultdict(lambda: defaultdict(dict))
     for name in table.names:
@@ -43,8 +45,7 @@ def _is_by_rater(table: Table, holder: str, members: Members, lists: list[str]) 
         return False
     if any(_lists_keys(table, name, members) for name in lists):
         return True
-    # Capitals such as POS and NEG are labels as often as they are initials.
-    if lexicon.most(lambda key: lexicon.is_rater(key) and not (key.isalpha() and key.isupper()), members):
+    if all(names_a_rater(key) or _RATER_ID.fullmatch(key) for key in members):
         return True
     columns = [table[next(iter(fields.values()))] for fields in members.values()]
     is_sparse = sum(each.filled for each in columns) < _SPARSE * len(table) * len(columns)

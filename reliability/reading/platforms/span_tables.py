@@ -5,12 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from reliability.notices.errors import InputError
-from reliability.notices.spans import MAYBE_SPANS, ROWS_JOINED
+from reliability.notices.spans import ROWS_JOINED
 from reliability.notices.wording import in_full, quoted
 from reliability.reading.formats.grid import trimmed
 from reliability.reading.platforms.export import Export, SpanSource
 from reliability.reading.spans.cells import OFFSET_NAMES, UNLABELLED, span_column, with_spans
-from reliability.reading.tables import lexicon
 from reliability.reading.tables.lists import as_list
 from reliability.reading.tables.roles import named
 from reliability.reading.tables.table import Table
@@ -100,9 +99,7 @@ def _of_rows(table: Table, options: ReadOptions, start: str, end: str) -> Export
     if not item or not (
         is_said or (text and _are_spans(table, item, text, is_span & is_whole, starts, ends))
     ):
-        is_rated_often = item and rater and table.key(*item, rater).distinct < len(table)
-        doubted = label and is_rated_often and is_whole[is_span].all() and not options.item
-        return Export(table).noting(MAYBE_SPANS(files=[table.name])) if doubted else None
+        return None
     if (broken := is_span & ~is_whole).any():
         row = int(broken.argmax())
         raise InputError(
@@ -112,7 +109,7 @@ def _of_rows(table: Table, options: ReadOptions, start: str, end: str) -> Export
         )
     scope = [_own(table, options.run), _own(table, options.question_column), *named(table.names, "run")]
     scope += [_own(table, name) for name in (options.round, options.batch, options.system, options.input)]
-    scope += [name for name in table.names if lexicon.names_questions(name)]
+    scope += named(table.names, "question")
     key = [table[name].codes for name in (*item, rater, *scope) if name]
     # Rows of one rating that disagree on the text stay apart, so that they are refused as differing copies.
     written = table[text].as_written if text else Column.constant("", len(table))

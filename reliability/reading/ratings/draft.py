@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reliability.notices.files import MOSTLY_UNUSED, ROWS_LEFT_OUT
+from reliability.notices.errors import Doubt
+from reliability.notices.files import ROWS_LEFT_OUT
 from reliability.notices.notice import Notice
 from reliability.notices.voice import Place
 from reliability.reading.piece import Piece
@@ -22,7 +23,6 @@ from reliability.study.source_note import SourceNote
 NO_RATING = "no rating"
 _SAYS_NO_RATING = "their label means no rating"
 WHY = "left out because"
-MOSTLY = 0.5
 
 
 class Ledger:
@@ -31,6 +31,7 @@ class Ledger:
     def __init__(self, pieces: list[Piece]) -> None:
         self.pieces = pieces
         self.notices: list[Notice] = []
+        self.doubts: list[Doubt] = []
         self.lost: Counter[str] = Counter()
         self.starts = np.cumsum([0, *(len(piece.export.table) for piece in pieces)])
         self.reasons = ["", NO_RATING]
@@ -40,9 +41,9 @@ class Ledger:
                 self.mark(start + rows, reason)
 
     def for_question(self) -> Ledger:
-        """With notices of its own, and the same account of the rows."""
+        """With notices and doubts of its own, and the same account of the rows."""
         own = copy.copy(self)
-        own.notices, own.lost = [], Counter()
+        own.notices, own.doubts, own.lost = [], [], Counter()
         return own
 
     def note(self, notice: Notice) -> None:
@@ -82,8 +83,6 @@ class Ledger:
                         files=[piece.name], left_out=len(rows), rows=len(reason_of), reasons=reasons
                     )
                 )
-            if (share := left_out.get(NO_RATING, 0) / len(reason_of)) > MOSTLY:
-                self.note(MOSTLY_UNUSED(files=[piece.name], share=share, columns=piece.plan.label))
         return notes, tables
 
 

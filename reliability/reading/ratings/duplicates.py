@@ -5,20 +5,23 @@ from collections import defaultdict
 import numpy as np
 
 from reliability.notices import ratings as say
-from reliability.notices.errors import Fix, InputError
+from reliability.notices.errors import MOST_OFFERED, Doubt, Fix, WhichReadingError
 from reliability.notices.labels import ROWS_UNITED
-from reliability.notices.wording import counted, in_full, quoted
-from reliability.reading.plans.repeats import columns_that_end_repeats
-from reliability.reading.plans.thresholds import FEW_VALUES
+from reliability.notices.wording import in_full, quoted
+from reliability.reading.detect.long import may_be_key
+from reliability.reading.piece import Piece
 from reliability.reading.ratings.draft import Draft
 from reliability.reading.ratings.times import in_order_of_time
+from reliability.reading.tables.profile import FEW_VALUES, Profile
 from reliability.stats.arrays import Ints, Mask, pair_keys, recurring
 from reliability.study.column import Column
 from reliability.study.options import ReadOptions
 from reliability.study.spelling import set_labels, set_text
 
 SUSPICIOUS_SHARE = 0.1
-_CHOICES = {"first": "Keep the first", "last": "Keep the last", "drop": "Drop them all"}
+_COLUMNS_TRIED = 30
+REPEATS = "repeats"
+_CHOICES = {"first": "Keep the first", "last": "Keep the last", "drop": "Keep none"}
 
 
 def resolve_repeats(draft: Draft, options: ReadOptions, *, sets: bool) -> Draft:
@@ -36,17 +39,14 @@ def resolve_repeats(draft: Draft, options: ReadOptions, *, sets: bool) -> Draft:
     if conflicting.any() and not options.duplicates:
         if sets and all(len(set_labels(text)) <= 1 for text in label.tally()):
             return _unite(draft, rows, group, first)
-        raise _which_to_keep(draft, rows[conflicting], group[conflicting], options)
+        draft.ledger.doubts.append(_which_to_keep(draft, rows[conflicting], group[conflicting], options))
     kept = {"last": np.where(conflicting, last, first), "drop": first & ~conflicting}.get(
         options.duplicates or "", first
     )
     if same := int((~kept & ~conflicting).sum()):
         place = draft.place(int(rows[~kept & ~conflicting][0]))
-        template = (
-            say.MANY_IDENTICAL_REPEATS if same > SUSPICIOUS_SHARE * len(label) else say.IDENTICAL_REPEATS
-        )
-        draft.ledger.note(template(repeats=same, place=place))
-    if conflicting.any():
+        draft.ledger.note(say.IDENTICAL_REPEATS(repeats=same, place=place))
+    if conflicting.any() and options.duplicates:
         which = (
             {"first": "earliest", "last": "latest"}.get(options.duplicates or "")
             if is_timed
@@ -55,10 +55,6 @@ def resolve_repeats(draft: Draft, options: ReadOptions, *, sets: bool) -> Draft:
         done = "dropped them all" if options.duplicates == "drop" else f"kept the {which} of each"
         cases = int((first & conflicting).sum())
         draft.ledger.note(say.CONFLICTING_REPEATS(cases=cases, done=done))
-        if cases > SUSPICIOUS_SHARE * len(label) and (
-            found := _telling_column(draft, int(rows[conflicting][0]))
-        ):
-            draft.ledger.note(say.NO_REPEATS(*found[1], column=found[0]))
     draft.lose(rows[~kept & ~conflicting], "identical repeat")
     draft.lose(rows[~kept & conflicting], "conflicting repeat")
     return draft.take(~_marked(draft, rows[~kept]))
@@ -99,43 +95,59 @@ def _unite(draft: Draft, rows: Ints, group: Ints, first: Mask) -> Draft:
     return draft.put(label=Column(codes, both.values)).take(~_marked(draft, rows[~first]))
 
 
-def _telling_column(draft: Draft, row: int) -> tuple[str, list[Fix]] | None:
-    """A column under which the repeats are none, and the roles that it could have."""
-    piece = draft.ledger.piece_of(int(draft.origin[row])) if draft.origin[row] >= 0 else None
-    if not piece or not (telling := columns_that_end_repeats(piece)):
-        return None
-    name, shown, plan = telling[0], in_full(telling[:1]), piece.plan
-    fixes = [Fix(f"{shown} tells items apart", {"item": (*plan.item, name)})]
-    if piece.body[name].distinct <= FEW_VALUES:
-        fixes += [Fix(f"{shown} names questions", {"question_column": name})] * (not plan.question_column)
-        fixes += [Fix(f"{shown} names runs", {"run": name})] * (not plan.run)
-    return name, fixes
-
-
-def _which_to_keep(draft: Draft, rows: Ints, group: Ints, options: ReadOptions) -> InputError:
+def _which_to_keep(draft: Draft, rows: Ints, group: Ints, options: ReadOptions) -> Doubt:
+    """Raises where the repeats are likelier the fault of the key or the level, as the rest depends on that."""
     label, one = draft["label"], int(rows[0])
     other = int(rows[(label.codes[rows] != label.codes[one]).argmax()])
     cases = len(np.unique(group))
-    message = (
-        f"{draft.place(other)}: rater {quoted(draft['rater'][one])} gave item {quoted(draft['item'][one])} "
-        f"the label {quoted(label[other])}, but {quoted(label[one])} at {draft.place(one)}. "
-        f"This happens {counted(cases, 'time')}."
+    cause = (
+        f"rater {quoted(draft['rater'][one])} gave item {quoted(draft['item'][one])} the label "
+        f"{quoted(label[one])} at {draft.place(one)} but {quoted(label[other])} at {draft.place(other)}"
     )
-    if found := _telling_column(draft, one):
-        return InputError(
-            f"{message} The column {in_full([found[0]])} differs there. {say.NO_REPEATS.advice}", found[1]
+    if cases > 1:
+        cause += f", and that happens {cases:,} times"
+    answers = [
+        Fix(f"{title} of a rater’s conflicting answers", {"duplicates": choice})
+        for choice, title in _CHOICES.items()
+    ]
+    if len(rows) < SUSPICIOUS_SHARE * len(label) or cases < 3 or draft.origin[one] < 0:
+        return Doubt(REPEATS, cause, tuple(answers))
+    fixes = _roles_that_end_repeats(draft.ledger.piece_of(int(draft.origin[one])))
+    if options.files == "batches":
+        fixes.append(Fix("Each file is one rater", {"files": "raters"}))
+    if not options.level and label.distinct > 2 and 3 * len(rows) > len(label):
+        fixes.append(Fix("Raters could choose several labels", {"level": "multilabel"}))
+    if fixes:
+        raise WhichReadingError(
+            f"How should the ratings be read, as {cause}?", [*fixes, *answers][:MOST_OFFERED]
         )
-    fixes = []
-    if len(rows) >= SUSPICIOUS_SHARE * len(label) and cases > 2:
-        message += " So many repeats may mean that --item needs a second column, or that --run is missing."
-        if options.files == "batches":
-            message += " If each file is another person, set --files to raters."
-            fixes.append(Fix("Each file is one rater", {"files": "raters"}))
-        if not options.level:
-            message += " If raters could choose several labels, set --level to multilabel."
-            fixes.append(Fix("Raters could choose several labels", {"level": "multilabel"}))
-    return InputError(
-        f"{message} If the rater did answer twice, choose what to keep with --duplicates: first, last or "
-        "drop.",
-        [*fixes, *(Fix(title, {"duplicates": choice}) for choice, title in _CHOICES.items())],
-    )
+    return Doubt(REPEATS, cause, tuple(answers))
+
+
+def _roles_that_end_repeats(piece: Piece) -> list[Fix]:
+    """For a column that the chosen key leaves out, and with which no rater has an item twice."""
+    profile, plan = Profile(piece.body), piece.plan
+    key = (*plan.scope, *plan.item)
+    spare = [
+        name
+        for name in (*plan.free(piece.body), *plan.by, plan.text)
+        if name and name not in piece.export.housekeeping
+    ]
+    # A column that differs in every row, such as a row's own ID, would end any repeats.
+    most = 1.2 * len(profile) / profile.count(*key, plan.rater) * profile.count(*key)
+    ending = [
+        name
+        for name in spare[:_COLUMNS_TRIED]
+        if plan.item
+        and may_be_key(profile[name])
+        and profile.count(*key, name) <= most
+        and profile.uniqueness(*key, plan.rater, name) == 1
+    ]
+    if not ending:
+        return []
+    name = min(ending, key=lambda each: profile[each].is_wordy)
+    fixes = [Fix(f"{in_full([name])} tells items apart", {"item": (*plan.item, name)})]
+    for role, noun in (("question_column", "questions"), ("run", "runs")):
+        if profile[name].distinct <= FEW_VALUES and not getattr(plan, role):
+            fixes.append(Fix(f"{in_full([name])} names {noun}", {role: name}))
+    return fixes

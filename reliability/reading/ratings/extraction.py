@@ -9,9 +9,9 @@ from reliability.notices.errors import InputError
 from reliability.notices.files import ROW_ORDER
 from reliability.notices.ratings import BLANK_KEYS
 from reliability.notices.wording import counted, quoted
+from reliability.reading.detect.plan import OF_SYSTEMS
 from reliability.reading.formats.grid import keys_as_written
 from reliability.reading.piece import Piece
-from reliability.reading.plans.plan import OF_SYSTEMS
 from reliability.reading.questions import Part
 from reliability.reading.ratings.draft import NO_RATING, Draft, Ledger
 from reliability.reading.ratings.facts import content_of, facts_of
@@ -132,14 +132,14 @@ class Extraction:
 def _run_names(pieces: list[Piece], options: ReadOptions) -> list[str | None]:
     """Each piece's run, or None where its run column says."""
     stems = [piece.body.stem for piece in pieces]
-    if options.files in ("raters", "batches"):
+    if options.files in ("raters", "batches", "questions"):
         humans = [
             stem for stem, piece in zip(stems, pieces, strict=True) if not piece.body.is_among(options.judge)
         ]
         shared = commonprefix(humans).rstrip(" _-.0123456789") if len(humans) > 1 else "".join(humans)  # noqa: RUF071
         stems = [shared if len(shared) > 3 and options.files == "batches" else "all files"] * len(pieces)
     values = {text for piece in pieces if piece.plan.run for text in piece.body[piece.plan.run].tally()}
-    # A guessed run column that says the same in every file does not make them one run.
+    # A run column that was not chosen and that says the same in every file does not make them one run.
     ignored = len(pieces) > 1 and len(values) == 1 and not options.run
     return [
         stem if ignored or not piece.plan.run else None for stem, piece in zip(stems, pieces, strict=True)

@@ -29,7 +29,7 @@ def facts_of(piece: Piece) -> dict[str, Column]:
         found |= _fixed_by(
             table, plan.run, plan.item, plan.by, [*spare, *plan.item[1:], *plan.item[:-1]], ITEM_FACT
         )
-    if plan.layout == "by-rater" or plan.rater:
+    if plan.layout == "by-rater" or (plan.rater and plan.layout == "long"):
         found |= _fixed_by(
             table, plan.run, (plan.rater,) if plan.rater else (), plan.group, spare, RATER_FACT
         )

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from reliability.notices import labels as say
-from reliability.notices.errors import Fix, InputError
+from reliability.notices.errors import Doubt, Fix, InputError
 from reliability.notices.wording import quoted
-from reliability.reading.plans.plan import NO_REGIONS
+from reliability.reading.detect.plan import NO_REGIONS
+from reliability.reading.ratings.doubts import LEVEL, missing_doubt
 from reliability.reading.ratings.draft import NO_RATING, Draft
 from reliability.reading.ratings.measurements import spelled_numbers
 from reliability.reading.ratings.not_sets import (
@@ -87,6 +88,13 @@ def _clean_lists(
     several = any(len(set(spelt[text])) > 1 for text in human)
     none_ticked = ticked and any(not parts[text] for text in human)
     if options.kind.of_sets or (not options.level and (several or none_ticked)):
+        if (
+            "" not in options.missing
+            and any(not parts[text] for text in human)
+            and any(piece.export.lists_unopened for piece in draft.ledger.pieces)
+        ):
+            cause = "the export writes [] both for no label and for an item that was never opened"
+            draft.ledger.doubts.append(missing_doubt(cause, [EMPTY_LIST]))
         # A cell whose only labels mean "no rating" is not the empty set.
         return _relabel(
             draft, {text: set_text(each) if each or not parts[text] else "" for text, each in spelt.items()}
@@ -94,9 +102,13 @@ def _clean_lists(
     if several:
         draft.ledger.note(say.SETS_AS_LABELS())
     if empty := sum(count for text, count in human.items() if not parts[text]):
-        draft.ledger.note(
-            say.EMPTY_LISTS(Fix("An empty list is an answer", {"level": "multilabel"}), lists=int(empty))
-        )
+        draft.ledger.note(say.EMPTY_LISTS(lists=int(empty)))
+        if not options.level:
+            answers = (
+                Fix("An empty list is the answer that no label applies", {"level": "multilabel"}),
+                Fix("An empty list is no rating", {"level": "nominal"}),
+            )
+            draft.ledger.doubts.append(Doubt(LEVEL, "an empty list may be an answer, or no rating", answers))
     return _relabel(draft, {text: " + ".join(sorted(set(each))) for text, each in spelt.items()}), False
 
 
@@ -117,18 +129,29 @@ def _separator(texts: Mapping[str, float], draft: Draft, options: ReadOptions) -
             say.SPLIT(example=example, mark="line breaks" if separator == "\n" else quoted(separator))
         )
         return separator
-    # A comma and a space are also how "Yes, mostly" is written.
+    # A comma and a space are how "Yes, mostly" is written, but also how a form's linked sheet joins choices.
+    is_form = any(piece.export.joins_by_comma for piece in draft.ledger.pieces)
     uses = Counter(part for text in texts for part in set(split(text, separator)))
     doubtful = (
         text
         for text in texts
         if separator in text
-        and (separator != "," or ", " not in text or min(map(uses.__getitem__, split(text, ","))) > 1)
+        and (
+            separator != ","
+            or ", " not in text
+            or min(map(uses.__getitem__, split(text, ","))) > 1
+            or (is_form and not texts.keys().isdisjoint(split(text, ",")))
+        )
     )
     if example := next((text for text in doubtful if loose_number(text) is None), ""):
-        draft.ledger.note(
-            say.NOT_SPLIT(Fix("It is several labels", {"level": "multilabel"}), example=example)
-        )
+        if not options.level:
+            answers = (
+                Fix("A cell may hold several labels", {"level": "multilabel"}),
+                Fix("Each cell is one label", {"level": "nominal"}),
+            )
+            draft.ledger.doubts.append(
+                Doubt(LEVEL, f"{quoted(example)} may be one label or several", answers)
+            )
     return None
 
 

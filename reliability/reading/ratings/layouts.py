@@ -8,8 +8,8 @@ import numpy as np
 
 from reliability.notices.errors import InputError
 from reliability.notices.wording import quoted
-from reliability.reading.plans.exports import options_in, question_and_answer
-from reliability.reading.plans.plan import Answer
+from reliability.reading.detect.exports import options_in, question_and_answer
+from reliability.reading.detect.plan import Answer
 from reliability.reading.questions import Part
 from reliability.reading.tables.lists import first_separator, split
 from reliability.reading.tables.numbers import is_not_available, loose_number
@@ -64,13 +64,15 @@ def cells_of(part: Part, separator: str | None) -> Cells:
         column = Column.coded(which, titles)
         return column if any(column.values) else None
 
+    def beside(slots: Iterable[str]) -> Column:
+        return Column.concat(
+            [table[name].take(numbers[own]) for name, own in zip(slots, filled, strict=True)]
+        )
+
     if plan.layout == "counts":
         return Cells(rows, Column.coded(which, (each.column for each in answers)), count=values)
     if answers[0].rater_column:
-        seats = [
-            table[each.rater_column].take(numbers[own]) for each, own in zip(answers, filled, strict=True)
-        ]
-        raters = [Column.concat(seats)]
+        raters = [beside(each.rater_column for each in answers)]
     else:
         raters = [
             each
@@ -78,6 +80,8 @@ def cells_of(part: Part, separator: str | None) -> Cells:
             if each is not None
         ]
     item, run = headed(each.item for each in answers), headed(each.run for each in answers)
+    if answers[0].item_column:
+        item = beside(each.item_column for each in answers)
     return Cells(rows, values, Column.key(raters) if raters else None, item, count and count.take(rows), run)
 
 

@@ -1,4 +1,4 @@
-"""The level of measurement: guessed where it is not given, and checked against the labels."""
+"""The level of measurement: the plainest that the labels allow where it is not given, and checked against the labels."""
 
 from typing import cast
 
@@ -8,8 +8,7 @@ from reliability.notices import labels as say
 from reliability.notices.errors import Fix, InputError
 from reliability.notices.wording import names, quoted
 from reliability.reading.ratings.draft import Draft
-from reliability.reading.ratings.stray_labels import missing_fix, note_strays
-from reliability.reading.ratings.worded_scales import usual_order
+from reliability.reading.ratings.lookalikes import note_own_labels
 from reliability.reading.tables.numbers import loose_number
 from reliability.stats.arrays import Floats
 from reliability.stats.kinds import KINDS
@@ -19,8 +18,6 @@ from reliability.study.column import Column
 from reliability.study.fields import did_you_mean
 from reliability.study.options import ReadOptions
 from reliability.study.spelling import find, labels_of_sets, number, numbers
-
-MOSTLY_NUMBERS = 0.8
 
 
 def settle_level(draft: Draft, options: ReadOptions, *, sets: bool) -> tuple[Draft, Level, tuple[str, ...]]:
@@ -32,9 +29,7 @@ def settle_level(draft: Draft, options: ReadOptions, *, sets: bool) -> tuple[Dra
     order = tuple(dict.fromkeys(find(text, labels) or text for text in options.order))
     values = numbers(labels)
     words = [labels[i] for i in np.flatnonzero(np.isnan(values)).tolist()]
-    level = (
-        "multilabel" if sets else cast(Level, options.level or _guess(draft, label, values, words, options))
-    )
+    level = "multilabel" if sets else cast(Level, options.level or _plainest(draft, label, values, words))
     if sets and not options.level:
         draft.ledger.note(say.LEVEL_OF_SETS())
     kind = KINDS[level]
@@ -52,41 +47,32 @@ def settle_level(draft: Draft, options: ReadOptions, *, sets: bool) -> tuple[Dra
         )
         draft = draft.drop(off_scale, "judge’s label is not on the scale")
     else:
-        _check_categories(draft, labels, label.filled, sets)
+        # Among numbers, a few words are asked about.
+        if options.level or sets or len(words) >= len(labels) / 2:
+            _check_categories(draft, labels, label.filled, sets)
     if unused := [text for text in order if text not in labels]:
         draft.ledger.note(say.UNUSED_ORDER(labels=unused))
-    note_strays(draft, level, options)
+    note_own_labels(draft, level, options)
     return draft, level, order
 
 
-def _guess(draft: Draft, label: Column, values: Floats, words: list[str], options: ReadOptions) -> Level:
-    loose = np.array([loose_number(text) for text in words], dtype=np.float64)
-    values = np.concatenate([each[~np.isnan(each)] for each in (values, loose)])
-    fractional = bool(np.modf(values)[0].any())
-    if not words and fractional:
-        draft.ledger.note(say.LEVEL_OF_DECIMALS())
+def _plainest(draft: Draft, label: Column, values: Floats, words: list[str]) -> Level:
+    """Where the labels may be a scale and that matters, the reader goes on to ask."""
+    if not words and (np.modf(values)[0].any() or _are_all_different(len(values), label.filled, draft)):
+        draft.ledger.note(say.LEVEL_OF_MEASUREMENTS())
         return "interval"
-    if not words:
-        draft.ledger.note(say.WHOLE_NUMBERS() if len(values) > 2 else say.LEVEL_OF_TWO())
-        return "nominal"
-    tally = label.tally()
-    strays = [text for text in words if loose_number(text) is None]
-    if len(values) > 1 and sum(tally[text] for text in strays) <= (1 - MOSTLY_NUMBERS) * sum(tally.values()):
-        if fractional:
-            raise _not_a_number(draft, strays or words, options, "the other labels are")
-        place = draft.place(draft["label"].where((strays or words)[0].__eq__))
-        draft.ledger.note(
-            say.LEVEL_OF_MIXTURE(missing_fix(strays, options), labels=strays or words, place=place)
-        )
-    elif options.order and len(tally) > 2:
-        draft.ledger.note(say.LEVEL_DESPITE_ORDER(Fix("Use the order", {"level": "ordinal"})))
-    elif order := usual_order(tally):
-        as_ranks = Fix("They are ranks, in this order", {"level": "ordinal", "order": tuple(order)})
-        as_categories = Fix("They are categories", {"level": "nominal"})
-        draft.ledger.note(say.LEVEL_OF_WORDED_SCALE(as_ranks, as_categories, labels=order))
-    else:
-        draft.ledger.note(say.LEVEL_OF_WORDS())
+    draft.ledger.note(
+        say.LEVEL_OF_TWO() if len(values) < 3 else say.LEVEL_OF_WORDS() if words else say.WHOLE_NUMBERS()
+    )
     return "nominal"
+
+
+def _are_all_different(labels: int, ratings: int, draft: Draft) -> bool:
+    return labels > limits.LABELS or (labels > max(50, 0.95 * ratings) and "count" not in draft.records)
+
+
+def _missing_fix(words: list[str], options: ReadOptions) -> Fix:
+    return Fix(f"{names(words, 3)} means no rating", {"missing": (*options.missing, *words[:50])})
 
 
 def _not_a_number(draft: Draft, words: list[str], options: ReadOptions, because: str) -> InputError:
@@ -96,7 +82,7 @@ def _not_a_number(draft: Draft, words: list[str], options: ReadOptions, because:
         "mark it with --missing, or set --level to nominal.",
         [
             *_as_ends(draft, words, options),
-            missing_fix(words, options),
+            _missing_fix(words, options),
             Fix("Treat all labels as categories", {"level": "nominal"}),
         ],
     )
@@ -132,7 +118,7 @@ def _check_scale(
                 f"{draft.place(draft['label'].where(unplaced[0].__eq__))}: "
                 f"{names(unplaced)} has no place in --order.{did_you_mean(unplaced[0], order)} Add it "
                 "there, or mark it with --missing.",
-                [missing_fix(unplaced, options)],
+                [_missing_fix(unplaced, options)],
             )
         return
     if words and sum(loose_number(text) is None for text in words) > len(labels) / 2:
@@ -167,12 +153,12 @@ def _check_categories(draft: Draft, labels: list[str], ratings: int, sets: bool)
     fix = (
         "It may be an ID, free text or a measurement: check --label, or set --level to interval for numbers."
     )
-    if not sets and len(labels) > 50 and len(labels) > 0.95 * ratings and "count" not in draft.records:
+    limits.check(len(labels), limits.LABELS, "different labels", "The study", fix)
+    if not sets and _are_all_different(len(labels), ratings, draft):
         raise InputError(
             f"{draft.place(0)}: nearly every rating has a label of its own, such as {quoted(labels[0])}. "
             f"{fix}"
         )
-    limits.check(len(labels), limits.LABELS, "different labels", "The study", fix)
     if not labels:
         raise InputError(
             f"{draft.place(0)}: every rating is the empty set, so there are no labels. Check --label."

@@ -1,12 +1,13 @@
 """Numbering the rounds of each run, and setting aside what a rater rated again in a later batch."""
 
+from itertools import takewhile
+
 import numpy as np
 
 from reliability.notices.errors import InputError
 from reliability.notices.rounds import RATED_AGAIN
-from reliability.notices.wording import quoted
 from reliability.reading.ratings.draft import Draft
-from reliability.stats.arrays import distinct_rows
+from reliability.stats.arrays import Ints, distinct_rows, spans
 from reliability.study import limits
 from reliability.study.column import Column
 from reliability.study.edits import known_names
@@ -26,13 +27,16 @@ def number_rounds(draft: Draft, options: ReadOptions, everywhere: list[str]) -> 
     )
     codes, last = run.codes.copy(), None
     is_human = ~draft["rater"].where(options.judge.__contains__)
-    for code in np.unique(run.codes[is_human]).tolist():
+    in_order = np.unique(run.codes[is_human]).tolist()
+    # A shell lists "videos-round2.csv" before "videos.csv".
+    leading = list(takewhile(lambda code: run.values[code] in further, in_order))
+    if leading and len(leading) == len(in_order):
+        raise InputError(
+            "Every run is named as a further round, so there is no first one. Correct --further-round."
+        )
+    rest = in_order[len(leading) :]
+    for code in [*rest[:1], *leading, *rest[1:]]:
         own = run.codes == code
-        if last is None and run.values[code] in further:
-            raise InputError(
-                f"{quoted(run.values[code])} comes first, so it cannot be a further round. Correct "
-                "--further-round."
-            )
         if last is not None and (run.values[code] in further or number[own].min() > 1):
             number[own] += number[codes == last].max() + 1 - number[own].min()
             codes[own] = last
@@ -48,6 +52,38 @@ def _in_order(rounds: Column) -> list[str]:
     if all(any(map(str.isdigit, each)) for each in rounds.values if each):
         return sorted(rounds.values, key=lambda each: (bool(each), natural(each)))
     return sorted(rounds.values, key=lambda each: (bool(each), -rounds.tally().get(each, 0), each))
+
+
+def mark_tie_breaks(draft: Draft, options: ReadOptions) -> Draft:
+    """Each item's ratings past the first `first_round`, in the order of the file, become a second round."""
+    first, label = options.first_round, draft["label"].codes
+    if not first:
+        return draft
+    if "count" in draft.records or "round" in draft.records:
+        raise InputError(
+            "--first-round needs a row or a cell for each rating, and no other option on rounds."
+        )
+    is_judge = draft["rater"].where(options.judge.__contains__)
+    example, item = distinct_rows(draft["run"].codes, draft["item"].codes, is_judge)
+    sizes = np.bincount(item)
+
+    def positions(rank: Ints) -> Ints:
+        found = np.zeros(len(item), dtype=np.int64)
+        found[np.lexsort((rank, item))] = spans(np.zeros_like(sizes), sizes)
+        return found
+
+    position = positions(np.arange(len(item)))
+    leading = np.zeros(len(example), dtype=label.dtype)
+    leading[item[position == 0]] = label[position == 0]
+    dissents = label != leading[item]
+    if first > 1 and np.array_equal(
+        (np.bincount(item, dissents) > 0)[~is_judge[example]], (sizes > first)[~is_judge[example]]
+    ):
+        # Exactly the contested items got more, so however the file is sorted, the first round held a dissent.
+        earliest = np.full(len(sizes), len(item))
+        np.minimum.at(earliest, item[dissents], position[dissents])
+        position = positions(np.where(position == earliest[item], 0, position))
+    return draft.put(round=Column(((position >= first) & ~is_judge).astype(np.int32), ["1", "2"]))
 
 
 def mark_ratings_again(draft: Draft) -> Draft:

@@ -24,7 +24,8 @@ def choose_runs(draft: Draft, options: ReadOptions, everywhere: list[str]) -> Dr
     if options.rename_run:
         known_names([old for old, _ in options.rename_run], everywhere, "run")
         renamed = {old: new.strip() or old for old, new in options.rename_run}
-        draft.ledger.note(RUNS_RENAMED(changes=list(renamed.items())))
+        if changes := [(old, new) for old, new in renamed.items() if old != new]:
+            draft.ledger.note(RUNS_RENAMED(changes=changes))
         pools = defaultdict(list)
         for name in draft["run"].tally():
             pools[renamed.get(name, name)].append(name)

@@ -5,8 +5,8 @@ import numpy as np
 from reliability.notices.errors import InputError
 from reliability.notices.labels import BLANK_PICKS, SELECT_ALL, STRAY_PICKS
 from reliability.notices.wording import quoted
+from reliability.reading.detect.optional import candidate_separator
 from reliability.reading.piece import Piece
-from reliability.reading.plans.offered_options import candidate_separator
 from reliability.reading.ratings.draft import NO_RATING, Draft
 from reliability.reading.tables.lists import first_separator, split
 from reliability.stats.arrays import distinct_rows, spans

@@ -5,7 +5,7 @@ import numpy as np
 from reliability.notices import systems as say
 from reliability.notices.errors import InputError
 from reliability.notices.wording import quoted
-from reliability.reading.plans.plan import Plan
+from reliability.reading.detect.plan import Plan
 from reliability.reading.ratings.draft import Draft, Ledger
 from reliability.study import limits
 from reliability.study.column import Column
@@ -57,4 +57,4 @@ def key_columns(plan: Plan, ledger: Ledger) -> tuple[str, ...]:
     """The columns whose cells make an item's name."""
     is_split = any(each.code == say.ITEMS_SPLIT.code for each in ledger.notices)
     systems = filter(None, (plan.system, plan.left, plan.right) * is_split)
-    return (*(plan.item or ("item",)), *systems)
+    return (*(plan.item if plan.item and plan.layout != "by-rater" else ("item",)), *systems)

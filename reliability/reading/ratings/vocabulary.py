@@ -1,16 +1,17 @@
 """Deciding which spellings are one label, and which mean that there is no rating."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping
 from decimal import Decimal
 from itertools import islice
 
 from reliability.notices import labels as say
-from reliability.notices.errors import Fix, InputError
-from reliability.notices.wording import quoted
-from reliability.reading.plans.thresholds import MOST_ANSWERS
+from reliability.notices.errors import Doubt, Fix, WhichReadingError
+from reliability.notices.wording import names, quoted
+from reliability.reading.ratings.doubts import LEVEL
 from reliability.reading.ratings.draft import Ledger
-from reliability.reading.ratings.lookalikes import note_similar_labels
+from reliability.reading.ratings.lookalikes import doubt_similar_labels
 from reliability.reading.tables.numbers import (
     anchored_numbers,
     decimal_marks,
@@ -24,6 +25,8 @@ from reliability.study.spelling import folded, identity
 
 Spellings = dict[str, str]
 EMPTY_LIST = "[]"
+_MOST_STEPS, _MOST_CODES = 30, 300
+_CODE = re.compile(r"\d+\.[1-9]\d*")
 
 
 def spellings(
@@ -31,8 +34,8 @@ def spellings(
 ) -> Spellings:
     """The label for each spelling, blank for no rating. Only `human` ratings decide; `others` follow."""
     result = _user_choices([*human, *others], options, ledger)
-    has_bare_steps = len(result) <= MOST_ANSWERS and sum(map(str.isdecimal, result.values())) > 1
-    has_percentages = any(text.endswith("%") for text in islice(result.values(), MOST_ANSWERS))
+    has_bare_steps = len(result) <= _MOST_STEPS and sum(map(str.isdecimal, result.values())) > 1
+    has_percentages = any(text.endswith("%") for text in islice(result.values(), _MOST_STEPS))
     is_open = not options.level and options.positive is None and not options.reference
     if not options.order and (options.kind.ordered or (is_open and (has_bare_steps or has_percentages))):
         result = _without_anchors(result, ledger)
@@ -46,9 +49,8 @@ def spellings(
     present = [text for text in counts if text not in absent]
     numbers = _as_numbers(present, options, ledger) if present else None
     if numbers is None:
-        if absent:
-            fix = Fix("It means no rating", {"missing": (*options.missing, *absent)})
-            ledger.note(say.NA_LABEL(fix, labels=absent))
+        if absent and "" in options.missing:
+            ledger.note(say.NA_LABEL(labels=absent))
         final = _merge(
             counts, extra, (lambda text: text) if options.exact_labels else folded, ledger, by_case=True
         )
@@ -60,13 +62,33 @@ def spellings(
         plain_counts: Counter[str] = Counter()
         for text in present:
             plain_counts[as_plain[text]] += counts[text]
+        key = _as_code if options.exact_labels and not options.kind.ordered else Decimal
         merged = _merge(
-            plain_counts, [as_plain[text] for text in extra if as_plain[text]], Decimal, ledger, by_case=False
+            plain_counts, [as_plain[text] for text in extra if as_plain[text]], key, ledger, by_case=False
         )
+        if not (options.kind.ordered or options.exact_labels or options.decimal):
+            _doubt_codes(merged, options, ledger)
         final = {text: merged.get(each, "") for text, each in as_plain.items()}
         if unusable := [text for text in extra if not final[text]]:
             ledger.note(say.JUDGE_NOT_NUMBER(answers=unusable))
     return {text: final.get(label, "") for text, label in result.items()}
+
+
+def _as_code(text: str) -> Hashable:
+    """A codebook's 1.1 and 1.10 differ, but 1 and 1.0 do not."""
+    return text if _CODE.fullmatch(text) else Decimal(text)
+
+
+def _doubt_codes(merged: Spellings, options: ReadOptions, ledger: Ledger) -> None:
+    twins = next(([text, label] for text, label in merged.items() if _as_code(text) != _as_code(label)), None)
+    if twins and all(map(_CODE.fullmatch, twins)) and len(merged) <= _MOST_CODES:
+        codes = Fix(
+            "They are different codes (nominal)", {"level": options.level or "nominal", "exact_labels": True}
+        )
+        same = Fix("They are one number", {"decimal": "point"} if options.level else {"level": "interval"})
+        ledger.doubts.append(
+            Doubt(LEVEL, f"{names(sorted(twins))} may be different codes, or one number", (codes, same))
+        )
 
 
 def _without_anchors(labels: Spellings, ledger: Ledger) -> Spellings:
@@ -81,13 +103,13 @@ def _note_doubts(final: Spellings, human: Mapping[str, float], options: ReadOpti
     totals: defaultdict[str, float] = defaultdict(float)
     for text, label in final.items():
         totals[label] += human.get(text, 0)
-    note_similar_labels(totals, options, ledger)
+    doubt_similar_labels(totals, options, ledger)
     if unused := [label for label, total in totals.items() if not total]:
         ledger.note(say.JUDGE_ONLY_LABELS(answers=unused))
 
 
 def _user_choices(texts: list[str], options: ReadOptions, ledger: Ledger) -> Spellings:
-    if not options.missing and not options.rename:
+    if not any(options.missing) and not options.rename:
         return {text: text for text in texts}
 
     def key(text: str) -> Hashable:
@@ -104,9 +126,9 @@ def _user_choices(texts: list[str], options: ReadOptions, ledger: Ledger) -> Spe
             if key(text) not in found and text and text != EMPTY_LIST:
                 ledger.note(template(label=text, hint=did_you_mean(text, texts)))
     for text in options.missing:
-        if key(text) in found:
+        if text and key(text) in found:
             ledger.note(say.MISSING(label=text))
-    if done := [(old, new) for old, new in options.rename if key(old) in found]:
+    if done := [(old, new) for old, new in options.rename if key(old) in found and old != new]:
         ledger.note(say.RENAMED(changes=done))
     for old, new in done:
         # Renamings hold at once, so that labels can swap; but a mended typo is usually meant to follow.
@@ -127,9 +149,8 @@ def _as_numbers(texts: list[str], options: ReadOptions, ledger: Ledger) -> Calla
         return None
     with_comma = next((text for text in texts if "," in text), None)
     if len(marks) > 1:
-        raise InputError(
-            f"Is the label {quoted(with_comma or '')} a decimal or a number in the thousands? Set --decimal "
-            "to comma or point.",
+        raise WhichReadingError(
+            f"Is the label {quoted(with_comma or '')} a decimal or a number in the thousands?",
             [
                 Fix("The comma is the decimal mark", {"decimal": "comma"}),
                 Fix("The comma marks thousands", {"decimal": "point"}),

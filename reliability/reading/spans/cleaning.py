@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from reliability.notices import spans as say
-from reliability.notices.errors import Fix, InputError
+from reliability.notices.errors import Doubt, Fix, InputError
 from reliability.notices.wording import counted, names, quoted
-from reliability.reading.plans.plan import OF_SYSTEMS
+from reliability.reading.detect.plan import OF_SYSTEMS
 from reliability.reading.ratings.draft import NO_RATING, Draft
 from reliability.reading.ratings.duplicates import resolve_repeats
 from reliability.reading.ratings.systems import with_systems
@@ -81,12 +81,17 @@ def _without_unopened(draft: Draft, options: ReadOptions) -> Draft:
         draft.ledger.note(say.EMPTY_LEFT_OUT(ratings=int(empty.sum())))
         return draft.drop(empty, NO_RATING)
     if (doubtful := empty & ~draft.records.get("lists_unopened").blank).any():
-        fix = Fix("They were never opened", {"missing": (*options.missing, EMPTY_LIST)})
         files = list(dict.fromkeys(_file_of(draft, row) for row in np.flatnonzero(doubtful).tolist()))
+        draft.ledger.note(say.MAYBE_UNOPENED(files=files, ratings=int(doubtful.sum())))
         # Where every rater left a document empty, it most likely holds nothing to mark.
         marked = sum_by(draft["item"].codes, ~empty, len(draft["item"].values))[draft["item"].codes] > 0
-        warning = bool((doubtful & marked).any())
-        draft.ledger.note(say.MAYBE_UNOPENED(fix, warning=warning, files=files, ratings=int(doubtful.sum())))
+        if (doubtful & marked).any() and "" not in options.missing:
+            answers = (
+                Fix("A document without spans was never opened", {"missing": (EMPTY_LIST,)}),
+                Fix("A document without spans was read, and held nothing to mark", {"missing": ("",)}),
+            )
+            cause = "the format does not say whether a rater opened a document that has no spans"
+            draft.ledger.doubts.append(Doubt("unopened", cause, answers))
     return draft
 
 

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from reliability.reading.tables import lexicon
 from reliability.reading.tables.lists import as_list, first_separator, split
 from reliability.reading.tables.numbers import is_not_available, loose_number
-from reliability.reading.tables.roles import role_of
+from reliability.reading.tables.roles import ENDS_IN, Role, named, role_of, stem_of
 from reliability.reading.tables.table import Table
 from reliability.stats.arrays import Floats, Ints, distinct_rows
 from reliability.stats.lazy import lazy
@@ -18,11 +19,17 @@ from reliability.study.spelling import folded
 Word = str | float
 CELLS_EXAMINED, VALUES_EXAMINED = 1000, 200
 LONGEST_LABEL = 40
+ROWS_PROFILED, FEWEST_ITEMS_PROFILED = 30_000, 30
+# Fewer cells than this show little. Up to FEW_VALUES different ones may be labels, runs or questions.
+FEWEST_TO_TELL, FEW_VALUES = 20, 12
+# The share that counts as all, but for slips.
+NEARLY = 0.9
 TICKED, UNTICKED = ("1", "1.0", "true", "yes", "y", "x"), ("", "0", "0.0", "false", "no", "n")
 _TIME = re.compile(
     r"\d{4}-\d\d-\d\d.*|\d\d?[/.]\d\d?[/.](?:\d\d|\d{4})(?:\D.*)?|\d\d?:\d\d:\d\d.*|1\d{9}(?:\d{3})?"
     r"|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .*\d\d:\d\d.*"
 )
+_BETWEEN_WORDS = re.compile(r"(?<![,;]) ")
 # A column that the profile of several files has: which of them a row is from.
 FILE = "\0file"
 
@@ -34,15 +41,22 @@ def is_free_text(column: Column) -> bool:
 
 def _are_wordy(texts: list[str]) -> bool:
     wordy = sum(
-        text.count(" ") >= 2 and as_list(text) is None and not {"\n", "|"} & set(text) for text in texts
+        len(_BETWEEN_WORDS.findall(text[:500])) >= 2 and as_list(text) is None and not {"\n", "|"} & set(text)
+        for text in texts
     )
     return wordy > len(texts) / 2
 
 
 class ColumnProfile:
     def __init__(self, name: str, column: Column) -> None:
-        self.name, self.column, self.role = name, column, role_of(name)
+        self.name, self.column = name, column
         self.filled, self.distinct = column.filled, column.distinct
+
+    @lazy
+    def role(self) -> Role:
+        """That of its heading; but a "summary" or an "answer" of whole sentences is what was rated."""
+        role = role_of(self.name)
+        return Role("text", ENDS_IN) if role.says("summary", "label") and self.is_text else role
 
     @lazy
     def texts(self) -> list[str]:
@@ -88,6 +102,12 @@ class ColumnProfile:
         return self.distinct > self.filled / 2 and self.is_wordy
 
     @lazy
+    def is_text(self) -> bool:
+        """Sentences that are too many, or too long, to be labels."""
+        is_long = sum(map(len, self.texts)) > LONGEST_LABEL * len(self.texts) and self.distinct > FEW_VALUES
+        return self.is_free_text or (is_long and self.is_wordy)
+
+    @lazy
     def is_time(self) -> bool:
         return bool(self.texts) and all(map(_TIME.fullmatch, self.texts))
 
@@ -104,16 +124,14 @@ class ColumnProfile:
         return all(text.casefold() in TICKED + UNTICKED for text in self.texts)
 
     @lazy
-    def holds_raters(self) -> bool:
-        return lexicon.most(lexicon.is_rater, self.texts)
+    def stem(self) -> str | None:
+        return stem_of(self.name)
 
-    @lazy
-    def holds_questions(self) -> bool:
-        return lexicon.most(lexicon.is_question, self.texts)
-
-    @lazy
-    def holds_runs(self) -> bool:
-        return all(map(lexicon.is_run, self.texts))
+    @property
+    def is_id(self) -> bool:
+        """Nearly every cell differs, and they are no measurements."""
+        is_unique = self.filled >= FEWEST_TO_TELL and self.distinct > NEARLY * self.filled
+        return is_unique and (not self.is_numeric or self.role.is_key or self.is_row_number)
 
     def holds_ratings(self, separator: str | None) -> bool:
         """Whether a cell holds several ratings. Unlike a set of labels, such a list repeats itself."""
@@ -156,6 +174,12 @@ class Profile:
             self._columns[name] = ColumnProfile(name, self.table[name])
         return self._columns[name]
 
+    def named(self, names: Iterable[str], *kinds: str) -> list[str]:
+        """The columns whose headings state one of these roles, the plainest first."""
+        found = [self[name] for name in names if self[name].role.says(*kinds)]
+        found.sort(key=lambda each: (kinds.index(each.role.kind), -each.role.plainness))
+        return [each.name for each in found]
+
     def groups(self, *names: str | None) -> Ints:
         """Each row's number among the different combinations of some columns."""
         key = frozenset(filter(None, names))
@@ -181,6 +205,18 @@ class Profile:
             column, groups = column.take(~column.blank), groups[~column.blank]
         return column.first_exception(groups) is None
 
+    def splits_evenly(self, name: str, *key: str | None) -> bool:
+        """Whether a column divides the rows of most keys into panels of one size, as no answer would."""
+        whole, sizes = self.count(*key), self.sizes(*key, name)
+        is_even = np.bincount(sizes)[2:].max(initial=0) >= 0.8 * len(sizes)
+        return whole >= 3 and len(sizes) >= 1.8 * whole and bool(is_even)
+
+    def takes_turns(self, name: str, *key: str | None) -> bool:
+        """Whether a column's values hardly ever recur within a key, where labels often would by chance."""
+        pairs, coinciding = ((n * (n - 1)).sum() / 2 for n in (self.sizes(*key), self.sizes(*key, name)))
+        by_chance = pairs * ((self.sizes(name) / len(self)) ** 2).sum()
+        return bool(by_chance >= 3 and coinciding <= 0.05 * by_chance)
+
     def heads(self, names: list[str]) -> Column:
         """The first rows of some columns, one column after another, so that equal cells have equal codes."""
         return Column.concat([self.table[name].take(slice(CELLS_EXAMINED)).compact() for name in names])
@@ -188,3 +224,46 @@ class Profile:
     def numbers(self, names: list[str]) -> Floats:
         """The first rows of some columns as numbers, NaN where there is none."""
         return self.heads(names).numbers(loose_number).reshape(len(names), -1).T
+
+
+def profile_of(tables: Sequence[Table], item: Sequence[str]) -> Profile:
+    """The profile of the columns that the tables share: on all rows, or on those of some whole items."""
+    tables = [
+        table.without(name for name in table.names if not all(name in each for each in tables))
+        for table in tables
+    ]
+    rows = sum(map(len, tables))
+    if rows > ROWS_PROFILED:
+        key = _likely_key(tables[0], item)
+        first = tables[0][key]
+        wanted = set(first.tally(max(int(first.distinct * ROWS_PROFILED / rows), FEWEST_ITEMS_PROFILED)))
+        tables = [_rows_of(table, key, wanted, ROWS_PROFILED // len(tables)) for table in tables]
+    if len(tables) == 1:
+        return Profile(tables[0])
+    columns = {name: Column.concat([table[name] for table in tables]) for name in tables[0].names}
+    file = np.repeat(np.arange(len(tables), dtype=np.int32), list(map(len, tables)))
+    columns[FILE] = Column(file, [table.stem for table in tables])
+    return Profile(
+        replace(tables[0], columns=columns, places=np.concatenate([each.places for each in tables]))
+    )
+
+
+def _likely_key(table: Table, item: Sequence[str]) -> str:
+    """The first rows of a shuffled file would hold few items twice, and so hide its shape."""
+    names = table.names[:50]
+    recurring = [name for name in names if table[name].distinct <= len(table) / 2]
+    keys = item or named(recurring, "item") or named(names, "item") or recurring or names
+    return max(keys, key=lambda name: table[name].distinct)
+
+
+def _rows_of(table: Table, key: str, wanted: set[str], share: int) -> Table:
+    rows = np.flatnonzero(
+        table[key].where(wanted.__contains__)
+        | (table[key].blank & (np.cumsum(table[key].blank) <= share // 10))
+    )
+    if not len(rows):
+        rows = np.flatnonzero(
+            table[key].codes <= table[key].codes[: max(share // 10, FEWEST_ITEMS_PROFILED)].max()
+        )
+    part = table.take(rows)
+    return part.put({name: part[name].compact() for name in part.names})

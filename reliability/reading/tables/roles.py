@@ -1,168 +1,145 @@
-"""What a column's name suggests that it holds."""
+"""The plain role words of a heading, such as "item", "annotator" and "score", and their usual synonyms."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from reliability.reading.tables.name_memo import once_a_name
-
 _WORDS = {
-    "item": (
-        "item items unit units subject task doc document example instance sample stimulus case target image "
-        "img video audio clip file filename url tweet post message sentence segment utterance question pair "
-        "object record review article patient essay paper study excerpt einheit élément elemento ítem"
-    ),
+    "item": "item items unit units subject task doc document example instance sample stimulus case target "
+    "image img video audio clip file filename url tweet post message sentence segment utterance pair object "
+    "record review article patient essay paper study excerpt einheit élément elemento ítem",
     "rater": "rater raters annotator annotators worker workers coder coders judge labeler labeller reviewer "
     "evaluator assessor observer grader participant respondent user username contributor turker performer "
-    "tagger marker reader scorer expert kodierer bewerter annotateur codeur évaluateur anotador evaluador "
-    "codificador avaliador human",
-    "label": (
-        "label labels rating ratings annotation annotations answer answers response responses class "
-        "classification category categories score scores judgment judgement judgments code codes value "
-        "choice choices vote tag tags grade decision verdict prediction kategorie bewertung étiquette "
-        "catégorie etiqueta categoría categoria"
-    ),
-    "run": "run repetition replication rerun replicate round wave iteration repeat phase week occasion pass",
-    "text": "text content body prompt passage title description caption",
+    "tagger marker reader scorer expert human kodierer bewerter annotateur codeur évaluateur anotador "
+    "evaluador codificador avaliador",
+    "label": "label labels rating ratings annotation annotations answer answers response responses class "
+    "classification category categories score scores judgment judgement judgments code codes value choice "
+    "choices vote tag tags grade decision verdict prediction winner kategorie bewertung étiquette catégorie "
+    "etiqueta categoría categoria",
+    "run": "run repetition replication rerun replicate round wave iteration repeat phase week occasion",
+    "question": "question criterion criteria dimension aspect variable metric attribute measure construct "
+    "rubric facet trait property merkmal frage kriterium critère criterio pregunta",
+    "system": "model system variant",
+    "text": "text content body prompt passage title description caption output",
     "count": "count counts n freq frequency votes",
     "gold": "gold golden truth expected",
     "seconds": "seconds secs duration",
-    "summary": (
-        "mean avg average median mode majority consensus final total sum sd std stdev variance agreement "
-        "agree disagreement adjudicated aggregate aggregated resolved reference benchmark correct match "
-        "agreed reconciled harmonized harmonised range diff difference spread entropy soft"
-    ),
-    "aside": (
-        "note notes comment comments remark remarks feedback reason rationale explanation justification "
-        "confidence date time timestamp created updated submitted status rt elapsed ms latency"
-    ),
-    "fact": (
-        "set split fold batch group source language lang length age gender year country domain topic genre "
-        "version difficulty"
-    ),
+    "summary": "mean avg average median mode majority consensus final total sum sd std stdev variance "
+    "agreement agree disagreement adjudicated aggregate aggregated resolved reference benchmark correct "
+    "match agreed reconciled harmonized harmonised range diff difference spread entropy soft",
+    "aside": "note notes comment comments remark remarks feedback reason rationale explanation justification "
+    "confidence date time timestamp created updated submitted status rt elapsed ms latency batch",
 }
 _KIND_OF = {word: kind for kind, words in _WORDS.items() for word in words.split()}
-_KEY_WORDS = {
-    "id",
-    "ids",
-    "uid",
-    "uuid",
-    "idx",
-    "index",
-    "key",
-    "name",
-    "no",
-    "nr",
-    "num",
-    "number",
-    "hash",
-    "pid",
-}
-ASKING = frozenset({"is", "has", "does", "how"})
+_KEY_WORDS = {"id", "ids", "uid", "uuid", "idx", "index", "key", "name", "no", "nr", "num", "number", "hash", "pid"}  # fmt: skip
+_PLAINEST = {"item", "rater", "annotator", "worker", "coder", "judge", "label", "run", "repetition", "replication", "rerun", "replicate", "text"}  # fmt: skip
 _OFFICIAL = {"true", "actual", "master", "official"}
-_SUFFIXES = re.compile(r"(\w{3,}?)(id|name|index)")
-_PLAINEST = {
-    "item",
-    "rater",
-    "annotator",
-    "worker",
-    "coder",
-    "label",
-    "run",
-    "repetition",
-    "replication",
-    "text",
-}
+_ASKING = {"is", "has", "does", "how"}
+_OCCASIONS = {"original", "initial", "test", "retest", "pre", "post", "before", "after", "first", "second", "again", "baseline", "followup", "pilot", "session", "time"}  # fmt: skip
+_RATER_STEMS = {"ann", "annot", "obs", "label", "rating", "annotation"}
+_JOINED_KEY = re.compile(r"(\w{3,}?)(id|name|index)")
+_LONGEST_NAME = 5
+
+# How plainly a heading states its role: "label_from_bo", "tone_label", "score" and "label".
+MENTIONS, ENDS_IN, ONE_WORD, PLAINEST = 1, 2, 3, 4
 
 
 @dataclass(frozen=True)
 class Role:
-    """`score` is 2 or more when the name says what the column is, and 1 when it only mentions it."""
+    """What a heading says that its column holds. `is_key` for one that ends in a word such as "id"."""
 
     kind: str = ""
-    score: float = 0
+    plainness: int = 0
     is_key: bool = False
 
     @property
     def strong(self) -> bool:
-        return self.score >= 2
+        return self.plainness > MENTIONS
 
-    @property
-    def is_plainest(self) -> bool:
-        """The name is one of the commonest words for its kind, and nothing more."""
-        return self.score > 3
+    def says(self, *kinds: str) -> bool:
+        return self.strong and self.kind in kinds
 
 
-@once_a_name
 def words_of(name: str) -> list[str]:
+    """The lower-case words and numbers of a heading, however they are joined."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])", " ", name[:200])
     words: list[str] = []
     for word in re.findall(r"[^\W\d_]+|\d+", spaced.casefold()):
-        joined = _SUFFIXES.fullmatch(word)
+        joined = _JOINED_KEY.fullmatch(word)
         words += joined.groups() if joined and word not in _KIND_OF and joined[1] in _KIND_OF else [word]
     return words
 
 
-def kinds_of(words: list[str]) -> list[str]:
-    return [_KIND_OF.get(word, "") for word in words]
-
-
-@once_a_name
 def role_of(name: str) -> Role:
     words = words_of(name)
     rest = [word for word in words if word not in _KEY_WORDS]
-    is_key = bool(words) and words[-1] in _KEY_WORDS
-    if not rest:
-        return Role("item", 2.2 if words == ["name"] else 2.75, True) if words else Role()
-    # In a longer name, this word is only MTurk's prefix.
-    if words == ["input"]:
-        return Role("item", 2)
-    kinds = kinds_of(rest)
-    if len(words) > 5 or (is_key and not ASKING.isdisjoint(words)):
+    if not words or words == ["no"] or len(words) > _LONGEST_NAME or is_asked(name):
         return Role()
+    is_key = words[-1] in _KEY_WORDS
+    if not rest or words == ["input"]:
+        return Role("item", ONE_WORD, is_key)
+    kinds = [_KIND_OF.get(word, "") for word in rest]
     # "gold label" and "mean rating" are not the ratings, whatever their last word.
     for kind in ("gold", "summary"):
         if kind in kinds:
-            return Role(kind, 2)
+            return Role(kind, ENDS_IN)
     if len(rest) > 1 and rest[-2] in _OFFICIAL and kinds[-1] == "label":
-        return Role("gold", 2)
-    if (
-        len(words) == 2
-        and words[0] in ("n", "num")
-        and kinds[-1] in ("rater", "label")
-        and words[1][-1] == "s"
-    ):
-        return Role("summary", 2)
+        return Role("gold", ENDS_IN)
+    if len(words) == 2 and words[0] in ("n", "num") and words[1].endswith("s"):
+        return Role("summary", ENDS_IN)
     if len(rest) > 1 and rest[-1] == "code" and kinds[-2] in ("item", "rater"):
-        return Role(kinds[-2], 2.5, True)
-    if is_key and kinds[-1] in ("", "text", "label", "aside", "fact"):
-        return (
-            Role("label", 1.5, True)
-            if kinds[-1] == "label"
-            else Role("item", 2 + (kinds[-1] == "text"), True)
-        )
+        return Role(kinds[-2], ONE_WORD, True)
+    if is_key and kinds[-1] in ("", "text"):
+        return Role("item", ENDS_IN, True)
+    if is_key and kinds[-1] == "label":
+        return Role("label", MENTIONS, True)
+    if kinds[-1] and len(rest) > 1:
+        return Role(kinds[-1], ENDS_IN, is_key)
     if kinds[-1]:
-        bonus = 0.5 * (rest[-1] in _PLAINEST) + 0.25 * (is_key and words[-1] != "index")
-        return Role(kinds[-1], (2.7 if len(rest) == 1 else 2) + bonus, is_key)
-    mentioned = next((kind for kind in kinds if kind), "")
-    return Role(mentioned, 1 if mentioned else 0)
+        return Role(kinds[-1], PLAINEST if rest[0] in _PLAINEST else ONE_WORD, is_key)
+    mentioned = next(filter(None, kinds), "")
+    return Role(mentioned, MENTIONS) if mentioned else Role()
 
 
-def named(names: list[str], kind: str) -> list[str]:
-    """The columns whose names say that they are of this kind, likeliest first."""
-    roles = {name: role_of(name) for name in names}
-    found = [name for name, role in roles.items() if role.kind == kind and role.strong]
-    return sorted(found, key=lambda name: -roles[name].score)
+def named(names: Iterable[str], *kinds: str) -> list[str]:
+    """The headings that state one of these roles, the plainest first."""
+    roles = {name: role for name in names if (role := role_of(name)).says(*kinds)}
+    return sorted(roles, key=lambda name: (kinds.index(roles[name].kind), -roles[name].plainness))
 
 
-@once_a_name
+def is_asked(name: str) -> bool:
+    """Whether a heading asks something, as "Polite?" and "is_toxic" do."""
+    first, *rest = words_of(name) or [""]
+    return name.endswith("?") or (first in _ASKING and bool(rest))
+
+
 def stem_of(name: str) -> str | None:
-    """What numbered columns, such as "rater1" and "rater_2_F", or "coder A" and "coder B", have in common."""
+    """What numbered headings share: "rater" for "rater1" and "rater B". None if it is not numbered."""
     words = words_of(name)
-    if not words or len(words) > 6:
+    if not words or len(words) > _LONGEST_NAME + 1:
         return None
     if words[0].isdigit():
         return "" if len(words) == 1 else None
-    numbered = any(word.isdigit() for word in words) or (
-        len(words) > 1 and _KIND_OF.get(words[0]) in ("rater", "label")
-    )
-    return words[0] if numbered else None
+    is_lettered = len(words) > 1 and _KIND_OF.get(words[0]) in ("rater", "label")
+    return words[0] if is_lettered or any(map(str.isdigit, words)) else None
+
+
+def names_a_rater(name: str) -> bool:
+    """Whether a heading says whose ratings its column holds, as "coder 2" and "label_3" do."""
+    words = words_of(name)
+    is_called = len(words) > 1 and any(_KIND_OF.get(word) == "rater" for word in words)
+    return not role_of(name).is_key and (is_called or stem_of(name) in _RATER_STEMS)
+
+
+def names_a_run(name: str) -> bool:
+    """Whether a heading or a file's name says when it was rated, as "run 2", "retest" and "t1" do."""
+    words = words_of(name)
+    is_called = any(word in _OCCASIONS or _KIND_OF.get(word) == "run" for word in words)
+    return len(words) <= 3 and (is_called or bool(re.fullmatch(r"[tT][0-3]", name)))
+
+
+def names_an_item(name: str) -> bool:
+    """Whether a heading is itself an item, as "image 12", a sentence and a file's name are."""
+    stem = stem_of(name) or ""
+    is_file = re.search(r"\.[^\W\d]\w{2,3}$|^https?://", name)
+    return _KIND_OF.get(stem) in ("item", "question") or stem == "q" or len(words_of(name)) > _LONGEST_NAME or bool(is_file)  # fmt: skip

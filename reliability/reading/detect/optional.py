@@ -1,14 +1,17 @@
 """The columns that a plan can do without: an item's text, known answers, offered options, and times."""
 
+import re
+from collections import Counter
 from dataclasses import replace
 
-from reliability.reading.plans.choice import Case
-from reliability.reading.plans.offered_options import guess_candidates
-from reliability.reading.plans.plan import Answer, Plan
+from reliability.reading.detect.case import Case
+from reliability.reading.detect.plan import Answer, Plan
+from reliability.reading.tables.lists import SEPARATORS, as_list, first_separator, split
 from reliability.reading.tables.roles import named, words_of
+from reliability.reading.tables.table import Table
 from reliability.study.question_names import find_name
 
-_COLUMNS_EXAMINED, _WORDS_A_TEXT = 40, 3
+_COLUMNS_EXAMINED, _ROWS_EXAMINED, _WORDS_A_TEXT = 40, 300, 3
 # The time of the last change outranks that of the first.
 _LATEST_FIRST = (
     "updated",
@@ -34,9 +37,9 @@ def with_optional_columns(case: Case, plan: Plan) -> Plan:
     free = [name for name in case.free(plan) if name not in export.questions]
     if source := export.spans.get(plan.answers[0].column):
         plan = replace(plan, text=source.text)
-    elif not plan.text and plan.layout != "by-rater":
+    elif case.is_open(plan, "text") and plan.layout != "by-rater":
         plan = replace(plan, text=_text_column(case, plan, free))
-    if not plan.seconds and plan.layout == "long":
+    if case.is_open(plan, "seconds") and plan.layout == "long":
         timed = [name for name in named(free, "seconds") if profile[name].is_numeric]
         plan = replace(plan, seconds=export.seconds or next(iter(timed), None))
     return replace(
@@ -59,7 +62,7 @@ def _with_own_columns(case: Case, plan: Plan, answer: Answer, free: list[str]) -
         role: find_name(getattr(own, role) or "", case.profile.names) if getattr(own, role) else None
         for role in ("gold", "candidates")
     }
-    golds = [] if export.platform else named(free, "gold")
+    golds = [] if export.platform or own.gold == "" else named(free, "gold")
     called = [
         name for name in golds if answer.question and set(words_of(answer.question)) <= set(words_of(name))
     ]
@@ -72,14 +75,15 @@ def _with_own_columns(case: Case, plan: Plan, answer: Answer, free: list[str]) -
     gold = (
         (chosen["gold"] if is_own["gold"] else None)
         or export.gold.get(answer.column)
-        or next(iter(called or unclaimed * is_main), None)
+        or next(iter(called or (unclaimed if is_main else [])), None)
     )
     candidates = chosen["candidates"] if is_own["candidates"] else None
-    if not candidates and plan.layout == "long" and not answer.ticks and not answer.option and not own.level:
+    is_open = own.candidates is None and not (answer.ticks or answer.option or own.level)
+    if is_open and plan.layout == "long":
         offered = [
             name for name in free if name in export.inputs or {"options", "candidates"} & set(words_of(name))
         ]
-        candidates = guess_candidates(case.profile.table, answer.column, offered) if offered else None
+        candidates = _offered_options(case.profile.table, answer.column, offered) if offered else None
     return replace(answer, gold=gold, candidates=candidates)
 
 
@@ -111,3 +115,35 @@ def _time_column(case: Case, plan: Plan) -> str | None:
     ]
     ranked = [name for word in _LATEST_FIRST for name in times if word in words_of(name)]
     return next(iter(ranked or times), None)
+
+
+def _offered_options(table: Table, label: str, columns: list[str]) -> str | None:
+    """A column that differs between items, and always lists whatever was picked."""
+    picks = _picks(table, label)
+    if not any(len(each) > 1 for each in picks):
+        return None
+    return next(
+        (name for name in columns if table[name].distinct > 1 and _covering(table, name, picks)[0]), None
+    )
+
+
+def candidate_separator(table: Table, label: str, candidates: str) -> str | None:
+    found, separator = _covering(table, candidates, _picks(table, label))
+    return separator if found else first_separator(list(table[candidates].tally(_ROWS_EXAMINED)))
+
+
+def _picks(table: Table, label: str) -> list[set[str]]:
+    cells = table[label].take(slice(_ROWS_EXAMINED)).cells()
+    separator = first_separator(cells)
+    return [set(filter(None, split(cell, separator))) for cell in cells]
+
+
+def _covering(table: Table, name: str, picks: list[set[str]]) -> tuple[bool, str | None]:
+    cells = table[name].take(slice(_ROWS_EXAMINED)).cells()
+    marks = Counter(mark for cell in cells[:20] for mark in re.findall(r"(?:[^\w\s]|_){2,8}", cell[:2000]))
+    listed = all(as_list(cell) is not None for cell in cells if cell)
+    for separator in [None] if listed else [*(mark for mark, _ in marks.most_common(2)), *SEPARATORS]:
+        offered = [set(split(cell, separator)) for cell in cells]
+        if any(picks) and all(picked <= options for picked, options in zip(picks, offered, strict=True)):
+            return True, separator
+    return False, None

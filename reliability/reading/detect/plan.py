@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from reliability.notices.files import READ_AS
 from reliability.notices.notice import Notice
 from reliability.notices.voice import PLAIN
+from reliability.notices.wording import names
 from reliability.reading.tables.table import Table
 
 LAYOUT_WORDS = {
@@ -56,6 +57,7 @@ class Answer:
     Attributes:
         ticks: The yes/no columns that together hold one set of labels, from `column` on.
         rater_column: The column that says who sat in this column's seat.
+        item_column: The column that says which item was shown in this column's slot.
         option: Only the options that begin with this, and a colon, answer the question.
     """
 
@@ -66,6 +68,7 @@ class Answer:
     run: str = ""
     ticks: tuple[str, ...] = ()
     rater_column: str = ""
+    item_column: str = ""
     option: str = ""
     gold: str | None = None
     candidates: str | None = None
@@ -73,9 +76,9 @@ class Answer:
 
 @dataclass(frozen=True)
 class Plan:
-    """`label` is every column of ratings, and `answers` says what each is.
+    """The roles are named as the options are. `answers` says what each column in `label` holds.
 
-    The first is of the main question.
+    The first answer is of the main question. With seats or slots, `rater` or `item` is the first one's column.
     """
 
     layout: str | None = None
@@ -97,11 +100,11 @@ class Plan:
     left: str | None = None
     right: str | None = None
     time: str | None = None
+    columns: str | None = None
     ignore: tuple[str, ...] = ()
     by: tuple[str, ...] = ()
     group: tuple[str, ...] = ()
     answers: tuple[Answer, ...] = ()
-    files_are_raters: bool = False
 
     def answered_in(self, answers: list[Answer]) -> "Plan":
         columns = (name for each in answers for name in each.ticks or [each.column])
@@ -122,7 +125,8 @@ class Plan:
         taken = {getattr(self, role) for role in SINGLE} | {
             name for role in SEVERAL for name in getattr(self, role)
         }
-        taken |= {name for each in self.answers for name in (each.rater_column, each.gold, each.candidates)}
+        for each in self.answers:
+            taken |= {each.rater_column, each.item_column, each.gold, each.candidates}
         return [name for name in table.names if name not in taken and table[name].filled and name[0] != "\0"]
 
     def read_as(self, file: str, platform: str) -> Notice:
@@ -131,7 +135,9 @@ class Plan:
             [(f"{platform} export", (), False)] if platform else []
         )
         roles.append((LAYOUT_WORDS[self.layout or "long"], (), False))
-        if self.layout != "by-rater":
+        if slots := tuple(dict.fromkeys(each.item_column for each in self.answers if each.item_column)):
+            roles.append(("items from", slots, False))
+        elif self.layout != "by-rater":
             roles.append(("items from" if self.item else "each row an item", self.item, False))
         seats = tuple(dict.fromkeys(each.rater_column for each in self.answers if each.rater_column))
         if raters := seats or tuple(filter(None, [self.rater])):
@@ -148,3 +154,41 @@ class Plan:
 
     def describe(self, platform: str = "") -> str:
         return PLAIN.format_field(self.read_as("", platform).fields["roles"], "roles")
+
+    @property
+    def title(self) -> str:
+        """The reading in the table's own words, to choose it by."""
+        first, label = self.answers[0], names(self.label, 4)
+        questions = names(self.questions, 4)
+        parts = [f"{names(self.item, 4)} {'name' if self.item[1:] else 'names'} the item"]
+        if not self.item:
+            parts = ["each row is an item"]
+        if self.layout == "by-rater" or (self.layout == "long" and self.rater):
+            rater = f"{names([self.rater])} names the rater" if self.rater else "each row is a rater"
+            parts = [*parts, rater] if self.item or self.layout == "long" else [rater]
+        elif first.rater_column:
+            parts.append(f"{names([first.rater_column])} and its like name the raters")
+        elif self.layout == "long" and not self.count:
+            parts.append("no column names the rater")
+        if self.layout == "counts":
+            parts.append(f"{label} count the votes for each label")
+        elif self.layout == "lists":
+            parts.append(f"{label} {'list' if self.label[1:] else 'lists'} its ratings")
+        elif first.ticks:
+            parts.append(f"{label} are the labels of one select-all question")
+        elif self.questions[1:]:
+            parts.append(f"{questions} are questions")
+        elif not (first.run or first.rater or first.item):
+            parts.append(f"{label} {'hold' if self.label[1:] else 'holds'} the label")
+        for role in ("run", "rater", "item"):
+            if getattr(first, role):
+                headings = dict.fromkeys(getattr(each, role) for each in self.answers)
+                parts.append(f"{names(headings, 4)} are {role}s")
+        described = ("question_column", "run", "round", "count")
+        parts += [
+            f"{names([name])} gives the {_DESCRIBED[role]}"
+            for role in described
+            if (name := getattr(self, role))
+        ]
+        text = "; ".join(parts)
+        return text[0].upper() + text[1:]

@@ -9,22 +9,20 @@ from reliability.notices import systems as say
 from reliability.notices.errors import Fix, InputError
 from reliability.notices.notice import Notice
 from reliability.notices.wording import in_full
-from reliability.reading.plans.plan import Plan
-from reliability.reading.tables import lexicon
+from reliability.reading.detect.plan import Plan
 from reliability.reading.tables.roles import named, role_of, words_of
 from reliability.reading.tables.side_words import side_named
 from reliability.reading.tables.table import Table
 from reliability.study import limits
 from reliability.study.options import ReadOptions
-from reliability.study.question_names import find_name
 from reliability.study.spelling import number
 
 _SIDES = (("left", "right"), ("a", "b"), ("1", "2"), ("first", "second"))
 _COLUMNS_EXAMINED = 40
-_ROLES_KEPT = ("rater", "label", "run", "count", "gold", "seconds")
+_ROLES_KEPT = ("rater", "label", "run", "question", "count", "gold", "seconds")
 
 
-def with_systems_key(table: Table, plan: Plan, options: ReadOptions) -> Plan:
+def with_systems_key(table: Table, plan: Plan) -> Plan:
     """Without --item, an item is what the systems made of one input."""
     if bool(plan.left) != bool(plan.right):
         raise InputError("A side-by-side comparison needs both --left and --right.")
@@ -38,7 +36,9 @@ def with_systems_key(table: Table, plan: Plan, options: ReadOptions) -> Plan:
     if plan.left and len(verdicts) == 1:
         plan = replace(plan, label=verdicts)
     free = [name for name in free if name not in verdicts]
-    if not plan.layout and _has_a_row_per_rating(plan, free, options):
+    if not plan.layout and (
+        plan.rater or 1 in map(len, (plan.label, named(free, "label"), named(free, "rater")))
+    ):
         plan = replace(plan, layout="long")
     if plan.item:
         rest = [name for name in plan.item if name not in systems]
@@ -50,23 +50,8 @@ def with_systems_key(table: Table, plan: Plan, options: ReadOptions) -> Plan:
     if plan.system or not verdicts:
         return plan
     # An arena's log names no item, and its other columns, such as the language, are no key.
-    others = [
-        name for name in free if role_of(name).kind not in _ROLES_KEPT and not lexicon.names_questions(name)
-    ]
+    others = [name for name in free if role_of(name).kind not in _ROLES_KEPT]
     return replace(plan, ignore=(*plan.ignore, *others))
-
-
-def _has_a_row_per_rating(plan: Plan, free: list[str], options: ReadOptions) -> bool:
-    """One rating an output is enough for systems, so columns of criteria need not be raters to be usable."""
-    if plan.rater or 1 in map(len, (plan.label, named(free, "label"), named(free, "rater"))):
-        return True
-    answers = plan.label or free
-    are_asked = any(find_name(name, answers) for name in options.question) or any(
-        map(lexicon.is_question, answers)
-    )
-    return (
-        are_asked and options.columns in (None, "questions") and not lexicon.most(lexicon.is_rater, answers)
-    )
 
 
 def _verdicts(table: Table, plan: Plan, free: list[str]) -> tuple[str, ...]:
@@ -90,8 +75,8 @@ def _verdicts(table: Table, plan: Plan, free: list[str]) -> tuple[str, ...]:
 
 def _keys(table: Table, names: list[str]) -> list[str]:
     """Those with the fewest values first, as an input has several items."""
-    called = [*named(names, "item"), *named(names, "text")]
-    keys = [name for name in called if not lexicon.names_a_subject(name) and table[name].distinct > 1]
+    called = named(names, "item", "text") or named(names, "question")
+    keys = [name for name in called if table[name].distinct > 1]
     return sorted(keys, key=lambda name: table[name].distinct)
 
 
@@ -107,7 +92,7 @@ def offers(table: Table, plan: Plan, given: ReadOptions) -> Iterator[Notice]:
             fix = Fix("Rank the systems", {"left": left, "right": right} | _keys_as_they_are(table, plan))
             yield say.SIDES_OFFERED(fix, columns=[left, right])
             return
-    for name in filter(_names_systems, names):
+    for name in named(names, "system"):
         if not 1 < table[name].distinct <= len(table) / 2:
             continue
         others = [each for each in table.names if each not in (name, plan.rater, *plan.label, *plan.scope)]
@@ -116,7 +101,7 @@ def offers(table: Table, plan: Plan, given: ReadOptions) -> Iterator[Notice]:
         options = {"system": name} | ({"input": inputs[0]} if inputs else {})
         # Scores are means, and agreement should then take the labels as numbers too.
         by_mean = not given.level and _are_scores(table, [each for each in plan.label if each != name])
-        title = f"Rank the systems in {in_full([name])}" + " by mean score" * by_mean
+        title = f"Rank the systems in {in_full([name])}{' by mean score' if by_mean else ''}"
         yield say.OFFERED(Fix(title, options | ({"level": "interval"} if by_mean else {})), column=name)
         return
 
@@ -134,10 +119,6 @@ def _are_scores(table: Table, names: list[str]) -> bool:
     return bool(labels) and all(len(own) > 2 and None not in map(number, own) for own in labels)
 
 
-def _names_systems(heading: str) -> bool:
-    return lexicon.names_a_subject(heading) and "turn" not in words_of(heading)
-
-
 def _are_sides(table: Table, left: str, right: str) -> bool:
     """Named alike but for the side, and with names that recur on both."""
     first, second = words_of(left), words_of(right)
@@ -145,7 +126,7 @@ def _are_sides(table: Table, left: str, right: str) -> bool:
     if len(first) != len(second) or len(differing) != 1 or differing[0] not in _SIDES:
         return False
     rest = [word for word in first if word != differing[0][0]]
-    is_called = any(map(lexicon.names_a_subject, rest))
+    is_called = bool(named(rest, "system"))
     recur = table[left].distinct <= len(table) / 4 and not set(table[left].tally()).isdisjoint(
         table[right].tally()
     )

@@ -1,15 +1,11 @@
-"""Headings that say two things, such as `ann_tone`: a grid of columns, by question and by rater or item."""
+"""Headings that say two things: a question and a rater or item, as in `ann_tone`; or a role and its slot."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import filterfalse, product
 
-from reliability.reading.plans import thresholds as limit
-from reliability.reading.plans.families import share_labels
-from reliability.reading.tables.name_memo import once_a_name
-from reliability.reading.tables.profile import Profile
 from reliability.study.spelling import number
 
 Parts = tuple[str, str]
@@ -17,7 +13,8 @@ _TOKEN = re.compile(r"[A-Z]{2,}(?![a-z])|[^\W\d_][^\W\d_A-Z]*|\d+")
 _WORD = re.compile(r"[^\W_]+")
 _JOINERS = " _-.:,/|›[]()"
 _REPEATED = re.compile(r"(.*) \((\d+)\)")
-_TOKENS_A_PART = 3
+_NUMBERED_SLOT, _LETTERED_SLOT = re.compile(r"(.*\D)(\d+)(\D*)"), re.compile(r"(.+[ _.-])([A-Za-z])()")
+_TOKENS_A_PART, _FILLS_A_GRID = 3, 0.75
 
 
 @dataclass(frozen=True)
@@ -40,23 +37,10 @@ class Grid:
     def turned(self) -> "Grid":
         return Grid({name: (second, first) for name, (first, second) in self.parts.items()})
 
-    def has_own_labels(self, profile: Profile) -> bool:
-        """Whether some question's columns hold other labels than the first one's."""
-        first, *rest = (
-            [profile[name] for name in self.columns_of(each)]
-            for each in self.questions[: limit.MOST_COMPARED]
-        )
-        return not all(share_labels(first, other) for other in rest if other[0].words and first[0].words)
-
 
 def grids_of(headings: Mapping[str, str]) -> list[Grid]:
     """The fullest grid that the columns' headings form, both ways round; or none."""
-    return list(_grids_of(tuple(headings.items())))
-
-
-@once_a_name
-def _grids_of(named: tuple[tuple[str, str], ...]) -> list[Grid]:
-    headings = {name: heading for name, heading in named if number(heading) is None}
+    headings = {name: heading for name, heading in headings.items() if number(heading) is None}
     found = [grid for split in _splits() if (grid := _grid(headings, split))]
     if not found:
         return []
@@ -67,14 +51,29 @@ def _grids_of(named: tuple[tuple[str, str], ...]) -> list[Grid]:
     return [best, best.turned()]
 
 
+def slots_of(names: Iterable[str]) -> dict[Parts, dict[str, str]]:
+    """For each heading that comes round with a number or letter, as "coder1" does, its column in each slot."""
+    found: defaultdict[Parts, dict[str, str]] = defaultdict(dict)
+    for name in names:
+        if match := _NUMBERED_SLOT.fullmatch(name) or _LETTERED_SLOT.fullmatch(name):
+            found[match[1], match[3]][match[2]] = name
+    return {around: columns for around, columns in found.items() if len(columns) > 1}
+
+
+def slot_title(around: Parts, beside: Parts) -> str:
+    """What a heading says apart from its slot: "score" for "rater1_score" beside "rater1"."""
+    before, after = _stripped(around)
+    return after if after and around[0] == beside[0] else " ".join(filter(None, (before, after)))
+
+
 def completed(names: list[str], word: str) -> dict[str, str]:
     """Headings with what goes without saying: beside "ann_certainty", a plain "ann" is "ann_label"."""
     headings = {name: name for name in names}
     for name, mark in product(filterfalse(_REPEATED.fullmatch, names), "_. "):
         first, last = name.rpartition(mark)[0], name.partition(mark)[2]
-        if first in headings:
+        if first in headings and number(first) is None:
             headings[first] = f"{first}{mark}{word}"
-        elif last in headings:
+        elif last in headings and number(last) is None:
             headings[last] = f"{word}{mark}{last}"
     return headings
 
@@ -97,7 +96,7 @@ def _grid(headings: Mapping[str, str], split: Callable[[str], Parts | None]) -> 
         if len(kept) == len(parts):
             break
         parts = kept
-    is_full = len(set(parts.values())) == len(parts) >= limit.FILLS_A_GRID * len(across[0]) * len(across[1])
+    is_full = len(set(parts.values())) == len(parts) >= _FILLS_A_GRID * len(across[0]) * len(across[1])
     if not parts or not is_full:
         return None
     firsts, seconds = (_without_common_words(list(side)) for side in across)

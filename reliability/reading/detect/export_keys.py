@@ -4,12 +4,10 @@ from dataclasses import replace
 
 from reliability.notices.errors import Fix, InputError
 from reliability.notices.wording import quoted
+from reliability.reading.detect.exports import possible_answers
 from reliability.reading.piece import Piece
-from reliability.reading.plans import thresholds as limit
-from reliability.reading.plans.data_or_answers import possible_answers
-from reliability.reading.tables.profile import Profile
+from reliability.reading.tables.profile import NEARLY, Profile, profile_of
 from reliability.reading.tables.roles import named
-from reliability.reading.tables.sample import profile_of
 from reliability.stats.arrays import distinct_rows
 from reliability.study.column import Column
 
@@ -43,22 +41,6 @@ def with_export_keys(pieces: list[Piece]) -> list[Piece]:
         return replace(piece, plan=replace(piece.plan, item=key))
 
     return [keyed(piece) if piece in exports else piece for piece in pieces]
-
-
-def with_shared_keys(pieces: list[Piece]) -> list[Piece]:
-    """A column such as "model" that joins the key in one file joins it in all."""
-    shared = {
-        name
-        for piece in pieces
-        if piece.plan.layout == "long" and len(piece.plan.item) > 1
-        for name in piece.plan.item
-    }
-    return [
-        replace(piece, plan=replace(piece.plan, item=tuple(sorted({*piece.plan.item, *added}))))
-        if piece.plan.item and (added := shared.intersection([*piece.plan.free(piece.body), *piece.plan.by]))
-        else piece
-        for piece in pieces
-    ]
 
 
 def _shared_inputs(pieces: list[Piece]) -> tuple[str, ...]:
@@ -140,7 +122,7 @@ def better_key(pieces: list[Piece]) -> Fix | None:
                 or (name,) == plan.item
             ):
                 break
-            as_fine = profile.count(plan.run, name) >= limit.NEARLY_UNIQUE * (
+            as_fine = profile.count(plan.run, name) >= NEARLY * (
                 profile.count(plan.run, *plan.item) if plan.item else len(profile)
             )
             if not as_fine or (plan.item and not profile.is_fixed_by(name, plan.run, *plan.item)):

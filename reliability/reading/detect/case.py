@@ -1,0 +1,142 @@
+"""What detection works from, and what it finds: the user's choices, and the readings that they leave open."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from reliability.notices.errors import InputError
+from reliability.notices.notice import Notice
+from reliability.notices.wording import in_full, quoted
+from reliability.reading.detect.plan import NO_REGIONS, SEVERAL, SINGLE, Plan
+from reliability.reading.platforms.export import Export
+from reliability.reading.tables.profile import NEARLY, Profile
+from reliability.reading.tables.table import Table
+from reliability.stats.lazy import lazy
+from reliability.study.column import KEY_JOINER
+from reliability.study.fields import did_you_mean, flag
+from reliability.study.options import ReadOptions
+from reliability.study.question_names import find_name
+
+# The share of a column's cells that another file must have too, for them to name the same items.
+_SHARED = 0.3
+_COLUMNS_MATCHED = 40
+_COLUMNS_OF_ONE_QUESTION = (":reference", ":gold", ":candidates")
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """Some files with the same columns, and what is known beside them.
+
+    Attributes:
+        options: The user's choices for these files.
+        others: The study's other tables.
+        saved_items: The items of the saved studies that these files join.
+    """
+
+    profile: Profile
+    export: Export
+    options: ReadOptions
+    files: list[str]
+    is_judge: bool = False
+    others: Sequence[Table] = ()
+    saved_items: Sequence[str] = ()
+
+    @property
+    def is_one_raters(self) -> bool:
+        return self.is_judge or self.options.files == "raters"
+
+    @property
+    def is_among_others(self) -> bool:
+        return bool(self.profile.file or self.others or self.saved_items)
+
+    def free(self, plan: Plan) -> list[str]:
+        """The columns that hold something and have no role yet."""
+        housekeeping = set(self.export.housekeeping)
+        return [name for name in plan.free(self.profile.table) if name not in housekeeping]
+
+    def is_open(self, plan: Plan, role: str) -> bool:
+        """Whether a role has no column, and the user did not say with a blank that there is none."""
+        return not getattr(plan, role) and getattr(self.options, role) not in ("", ("",))
+
+    def may_stand_alone(self, plan: Plan) -> bool:
+        """Whether the user has said what these files are, so that their items need not be seen to recur."""
+        return bool(self.is_judge or self.options.files or plan.system or plan.left)
+
+    def recurs(self, plan: Plan) -> bool:
+        """Whether some items have several rows, in these files or with another."""
+        if self.profile.count(plan.question_column, *plan.item) < len(self.profile):
+            return True
+        return any(map(self._occurs_elsewhere, plan.item))
+
+    def has_pairs(self, plan: Plan) -> bool:
+        """Whether a file itself has several rows for its items."""
+        return self.profile.uniqueness(*plan.scope, *plan.item) <= NEARLY
+
+    def is_copied(self, name: str) -> bool:
+        """Whether another file has the same cells under this heading, as it has those that describe the items."""
+        own = self.profile[name].column
+        if self.profile.file and self.profile.count(self.profile.file) > 1:
+            tallies = [own.take(self.profile.groups(self.profile.file) == nth).tally() for nth in (0, 1)]
+            return tallies[0] == tallies[1]
+        return any(name in table and table[name].tally() == own.tally() for table in self.others)
+
+    def _occurs_elsewhere(self, name: str) -> bool:
+        texts = self.profile[name].texts
+        return bool(self._cells_elsewhere) and sum(
+            text in self._cells_elsewhere for text in texts
+        ) >= _SHARED * len(texts)
+
+    @lazy
+    def _cells_elsewhere(self) -> set[str]:
+        columns = [table[name].values for table in self.others for name in table.names[:_COLUMNS_MATCHED]]
+        saved = (part for item in self.saved_items for part in item.split(KEY_JOINER))
+        return {*saved, *(name for table in self.others for name in table.names)}.union(*columns)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One reading of a table. `doubt` is what the table leaves open, as a clause; blank when it is proved."""
+
+    plan: Plan
+    doubt: str = ""
+    notices: tuple[Notice, ...] = ()
+
+    def doubting(self, doubt: str) -> "Candidate":
+        return replace(self, doubt=self.doubt or doubt)
+
+    def noting(self, *notices: Notice) -> "Candidate":
+        return replace(self, notices=(*self.notices, *notices))
+
+
+def chosen_plan(export: Export, options: ReadOptions, elsewhere: list[str]) -> tuple[Plan, list[str]]:
+    """The user's choices as columns of this table, and the chosen items, raters and labels that it lacks."""
+    table, lacking = export.table, []
+
+    def resolve(role: str, wanted: str) -> str | None:
+        if role == "label" and find_name(wanted, export.unsupported):
+            raise InputError(f"{table.name}: {quoted(wanted)} holds no spans of a text. {NO_REGIONS}")
+        found = wanted if wanted in table else find_name(wanted, table.names)
+        if found is None and not find_name(wanted, elsewhere):
+            choices = list(export.questions) if role == "label" and export.questions else table.names
+            raise InputError(
+                f"{table.name} has no column {quoted(wanted)} for {flag(role)}."
+                f"{did_you_mean(wanted, table.names)} Choose from {in_full(choices, 15, 'or')}."
+            )
+        if found is None and role in ("item", "rater", "label"):
+            lacking.append(wanted)
+        return found
+
+    several = {role: [resolve(role, each) for each in getattr(options, role) if each] for role in SEVERAL}
+    # Part of a key would merge items, and part of the labels would lose ratings.
+    several |= {role: [] for role in ("item", "label") if None in several[role]}
+    chosen = {role: tuple(dict.fromkeys(filter(None, found))) for role, found in several.items()}
+    single = {role: resolve(role, wanted) for role in SINGLE if (wanted := getattr(options, role))}
+    of_one = (value for target, value in options.in_question if target.endswith(_COLUMNS_OF_ONE_QUESTION))
+    chosen["ignore"] += tuple(filter(None, (find_name(value, table.names) for value in of_one)))
+    plan = Plan(options.layout, columns=options.columns, **chosen, **single)  # type: ignore[arg-type]
+    roles = [*plan.item, *plan.label, plan.rater, plan.run, plan.count, plan.question_column]
+    if len(set(filter(None, roles))) < len(list(filter(None, roles))):
+        twice = next(name for name in roles if name and roles.count(name) > 1)
+        raise InputError(
+            f"{table.name}: {quoted(twice)} is chosen for two roles. Give each role a column of its own."
+        )
+    return plan, lacking

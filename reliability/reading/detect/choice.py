@@ -1,0 +1,182 @@
+"""All readings of some files with the same columns, and the options that state each."""
+
+from dataclasses import replace
+from typing import Any
+
+from reliability.notices.files import NOT_RATINGS
+from reliability.notices.wording import names
+from reliability.reading.detect.answers import answered
+from reliability.reading.detect.case import Candidate, Case, chosen_plan
+from reliability.reading.detect.exports import export_readings, with_options_as_questions
+from reliability.reading.detect.long import long_plans
+from reliability.reading.detect.optional import with_optional_columns
+from reliability.reading.detect.order import likelihood
+from reliability.reading.detect.plan import Plan
+from reliability.reading.detect.proof import doubts_about
+from reliability.reading.detect.refusals import no_reading, refuse_other_tables
+from reliability.reading.detect.scope import with_scope
+from reliability.reading.detect.sheets import (
+    by_rater_plans,
+    counts_plans,
+    lists_plans,
+    slot_plans,
+    wide_plans,
+)
+from reliability.reading.detect.surveys import survey_readings
+from reliability.reading.detect.systems import with_systems_key
+from reliability.study.question_names import find_name
+
+_PLANNERS = {
+    "long": (long_plans,),
+    "wide": (slot_plans, wide_plans),
+    "by-rater": (slot_plans, by_rater_plans),
+    "counts": (counts_plans,),
+    "lists": (lists_plans,),
+}
+_SEVERAL = "its headings fit several readings"
+# A by-rater or wide sheet with more columns of ratings than this is stated without listing them, if it can be.
+_MOST_LISTED = 3
+
+
+def readings_of(case: Case, elsewhere: list[str]) -> list[Candidate]:
+    """Every reading that the table allows, the likeliest first. Only the first can be without doubt.
+
+    `elsewhere` are the columns of the study's other files, which the user's choices may name.
+    """
+    given, lacking = chosen_plan(case.export, case.options, elsewhere)
+    given = with_systems_key(case.export.table, given)
+    refuse_other_tables(case, given)
+    found = _ranked(case, given)
+    wanted = tuple(filter(None, (find_name(name, case.profile.names) for name in case.options.question)))
+    if wanted and not given.label and not (found and _has_questions(case, found[0], wanted)):
+        # A column that the user names as a question is one.
+        found = _ranked(case, replace(given, label=wanted, columns="questions")) or found
+    if not found:
+        raise no_reading(case, given)
+    if lacking and not (case.is_judge and len(lacking) == 1 and lacking[0] == case.options.rater):
+        found[0] = replace(found[0], doubt=f"there is no column {names(lacking, 3, 'or')}, as was chosen")
+    return found
+
+
+def completed(case: Case, reading: Candidate) -> Candidate:
+    """With the columns that a plan can do without, and a note on those that a sheet leaves over."""
+    if not case.options.label:
+        reading = with_options_as_questions(case, reading)
+    plan = with_optional_columns(case, reading.plan)
+    reading = replace(reading, plan=plan)
+    left_over = [name for name in case.free(plan) if name not in case.export.extras]
+    if left_over and plan.layout != "long" and not case.options.label:
+        return reading.noting(NOT_RATINGS(files=case.files, columns=left_over))
+    return reading
+
+
+def stating(case: Case, plan: Plan, *, briefly: bool = False) -> dict[str, Any]:
+    """The options under which the files are read by this plan, with no question."""
+    options: dict[str, Any] = {"label": plan.label}
+    if plan.columns and (len(plan.label) > 1 or plan.layout != "long"):
+        options["columns"] = plan.columns
+    if plan.columns == "questions" and plan.layout != "long" and len(answered(case, plan)) > 1:
+        options["question"] = tuple(plan.questions)
+    if case.export.platform and plan.layout == case.export.layout:
+        return options
+    keys: dict[str, Any] = {"layout": plan.layout}
+    if plan.item or plan.layout != "by-rater":
+        keys["item"] = plan.item or ("",)
+    if plan.rater or (plan.layout in ("long", "by-rater") and not plan.count):
+        keys["rater"] = plan.rater or ""
+    unasked = with_scope(case, replace(plan, run=None, question_column=None))
+    for role in ("run", "question_column", "round", "count"):
+        if getattr(plan, role) or getattr(unasked, role):
+            keys[role] = getattr(plan, role) or ""
+    if briefly and len(plan.label) > _MOST_LISTED and not case.options.label:
+        others = {name: value for name, value in options.items() if name != "label"}
+        left_over = (*case.options.ignore, *case.free(plan))
+        for shorter in [others, others | {"ignore": left_over}][
+            : 2 if len(left_over) < len(plan.label) else 1
+        ]:
+            first = readings_of(
+                replace(case, options=replace(case.options, **keys, **shorter)), case.profile.names
+            )[0]
+            if not first.doubt and first.plan.answers == plan.answers:
+                return keys | shorter
+    return keys | options
+
+
+def _ranked(case: Case, chosen: Plan) -> list[Candidate]:
+    export = case.export
+    is_long = bool(chosen.item) and len(chosen.label) == 1
+    layout = chosen.layout or ("long" if case.is_judge or (is_long and export.layout) else export.layout)
+    given = with_scope(case, replace(chosen, layout=layout))
+    if export.platform and layout in ("long", export.layout):
+        found = export_readings(case, given) if layout == "long" else survey_readings(case, given)
+        return [replace(each, plan=plan) for each in found for plan in _answered(case, each.plan)]
+    if chosen.layout and chosen.label and _has_keys(case, given):
+        plans = answered(case, given)
+        doubt = "nothing says which part of the headings names the question" if plans[1:] else ""
+        return [Candidate(plan, doubt) for plan in plans]
+    doubts = {plan: doubts_about(case, given, plan) for plan in _plans(case, given)}
+    if all(doubts.values()) and given.question_column != chosen.question_column:
+        # A "question" may also be what was rated.
+        undivided = replace(given, question_column=None)
+        doubts |= {
+            plan: doubts_about(case, undivided, plan) or [_SEVERAL] for plan in _plans(case, undivided)
+        }
+    proved = [plan for plan, own in doubts.items() if not own]
+    if len(proved) == 1:
+        return [Candidate(proved[0]), *(Candidate(plan, own[0]) for plan, own in doubts.items() if own)]
+    ranked = sorted(
+        doubts, key=lambda plan: (bool(doubts[plan]), -round(likelihood(case, plan, len(doubts[plan])), 1))
+    )
+    return [Candidate(plan, next(iter(doubts[plan]), _SEVERAL)) for plan in ranked]
+
+
+def _plans(case: Case, given: Plan) -> list[Plan]:
+    """One for each way of making ratings of the table."""
+    layouts = [given.layout] if given.layout else _layouts(case, given)
+    found: dict[tuple[Any, ...], Plan] = {}
+    for planner in dict.fromkeys(each for layout in layouts for each in _PLANNERS[layout]):
+        for plan in (each for own in planner(case, given) for each in _answered(case, own)):
+            if plan.layout in layouts:
+                found.setdefault(_effect(case, plan), plan)
+    return list(found.values())
+
+
+def _answered(case: Case, plan: Plan) -> list[Plan]:
+    return [plan] if plan.answers else answered(case, plan)
+
+
+def _has_keys(case: Case, plan: Plan) -> bool:
+    needs_rater = plan.layout in ("long", "by-rater") and not plan.count
+    return (plan.layout == "by-rater" or not case.is_open(plan, "item")) and not (
+        needs_rater and case.is_open(plan, "rater")
+    )
+
+
+def _layouts(case: Case, plan: Plan) -> list[str]:
+    """What the user's other choices leave open."""
+    are_questions = plan.columns == "questions" and (
+        plan.rater or set(plan.label) & set(case.options.question)
+    )
+    if plan.count or plan.candidates or are_questions or case.is_one_raters:
+        return ["long"]
+    if len(plan.label) == 1:
+        return ["long", "lists"]
+    return ["long", "by-rater"] if plan.rater else list(_PLANNERS)
+
+
+def _effect(case: Case, plan: Plan) -> tuple[Any, ...]:
+    """Equal for two plans that give the same ratings, whatever they call the items."""
+    groups = case.profile.groups(*(name for name in plan.item if name in case.profile.names))
+    items = int(groups.max()), int((groups[1:] == groups[:-1]).sum()), bool(plan.item)
+    return plan.layout, items, plan.rater, plan.scope, plan.round, plan.count, plan.answers
+
+
+def _has_questions(case: Case, reading: Candidate, columns: tuple[str, ...]) -> bool:
+    plan = reading.plan
+    known = [
+        *plan.questions,
+        *plan.label,
+        *(case.profile[plan.question_column].texts if plan.question_column else ()),
+    ]
+    is_as_named = plan.layout == "long" and not plan.answers[0].ticks or len(plan.questions) > 1
+    return not reading.doubt and is_as_named and all(find_name(name, known) for name in columns)

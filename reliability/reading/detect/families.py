@@ -1,0 +1,157 @@
+"""Families of columns that share their labels, as several raters' answers to one question do."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from reliability.reading.detect.headings import Grid
+from reliability.reading.tables.profile import (
+    FEW_VALUES,
+    FEWEST_TO_TELL,
+    NEARLY,
+    ColumnProfile,
+    Profile,
+    Word,
+)
+from reliability.study.spelling import folded
+
+MOST_COMPARED = 30
+_MOST_FAMILIES = 6
+
+
+def families(profile: Profile, names: Sequence[str], *, are_items: bool = False) -> list[list[str]]:
+    """The columns in groups that could each answer one question, the largest first.
+
+    Each rater uses most of a scale. Columns that `are_items` may each use a small part of it.
+    """
+    found: list[list[str]] = []
+    columns = [profile[name] for name in names]
+    for is_numeric in (False, True):
+        left = [each for each in columns if each.words and each.is_numeric == is_numeric]
+        for _ in range(_MOST_FAMILIES):
+            if not left:
+                break
+            members = _on_one_scale(left, are_items) if is_numeric else _with_one_vocabulary(left)
+            if not are_items:
+                members = _with_those_numbered_alike(members, left)
+            # "None" is no word of a vocabulary, yet it may be a column's only label.
+            cells = {text for each in members for text in each.texts}
+            own = {*members, *(each for each in columns if not each.words and cells.issuperset(each.texts))}
+            found.append([each.name for each in columns if each in own])
+            left = [each for each in left if each not in own]
+    return sorted(found, key=len, reverse=True)
+
+
+def vocabulary(columns: Iterable[ColumnProfile]) -> set[Word]:
+    return {word for each in columns for word in each.words}
+
+
+def share_labels(one: Sequence[ColumnProfile], other: Sequence[ColumnProfile]) -> bool:
+    """Whether two groups of columns could answer one question."""
+    if one[0].is_numeric and other[0].is_numeric:
+        lows, highs = zip(*(_range(each) for each in (one, other)), strict=True)
+        return min(highs) - max(lows) >= (max(highs) - min(lows)) / 2
+    return max(one[0].share_in(vocabulary(other)), other[0].share_in(vocabulary(one))) >= 0.5
+
+
+def has_own_labels(profile: Profile, grid: Grid) -> bool:
+    """Whether some question's columns hold other labels than the first one's."""
+    first, *rest = (
+        [profile[name] for name in grid.columns_of(each)] for each in grid.questions[:MOST_COMPARED]
+    )
+    return not all(share_labels(first, other) for other in rest if other[0].words and first[0].words)
+
+
+def use_the_same_few_labels(profile: Profile, names: Sequence[str]) -> bool:
+    """Whether the labels recur, and no column has many that the others lack. Measurements fail this."""
+    columns = [profile[name] for name in names]
+    users = Counter(word for each in columns for word in each.words)
+    common = {word for word, count in users.items() if count > 1}
+    if columns[0].is_numeric and len(users) > 2 * FEW_VALUES:
+        return False
+    return all(each.share_in(common) >= NEARLY for each in columns if each.filled >= FEWEST_TO_TELL)
+
+
+def unlike_raters(profile: Profile, names: Sequence[str]) -> list[str]:
+    """The columns that always side with the others' majority, or follow nobody while the others agree."""
+    if not 3 <= len(names) <= MOST_COMPARED or len(profile) < FEWEST_TO_TELL / 2:
+        return []
+    cells = profile.heads(list(names)).map(folded)
+    codes, filled = (each.reshape(len(names), -1) for each in (cells.codes, ~cells.blank))
+    both = filled[:, None] & filled
+    same = (codes[:, None] == codes) & both
+    allies = same.sum(axis=1)
+    most = allies.max(axis=0)
+    outvoted = (filled & (2 * most >= filled.sum(axis=0)) & (allies < most)).sum(axis=1)
+    first, *rest = np.argsort(outvoted).tolist()
+    is_majority = not outvoted[first] and outvoted[rest].min() > 1 and outvoted[rest].mean() > 5
+    if is_majority and filled[first].mean() > NEARLY:
+        return [names[first]]
+    pairs = np.maximum(both.sum(axis=2), 1)
+    if profile[names[0]].is_numeric:
+        related = np.ma.corrcoef(np.ma.masked_invalid(profile.numbers(list(names)).T)).filled(0)
+    else:
+        shares = np.array(
+            [np.bincount(own, has, len(cells.values)) for own, has in zip(codes, filled, strict=True)]
+        )
+        shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1)
+        related = 2 * (same.sum(axis=2) / pairs - shares @ shares.T)
+    # In standard errors, with the column that each follows best.
+    best = (np.sqrt(pairs) * related * ~np.eye(len(names), dtype=bool)).max(axis=1)
+    return [name for name, own in zip(names, best, strict=True) if own < min(1.5, np.median(best) - 1.5)]
+
+
+def _range(columns: Sequence[ColumnProfile]) -> tuple[float, float]:
+    values = [value for each in columns for value in each.numbers]
+    return min(values), max(values)
+
+
+def _with_one_vocabulary(left: list[ColumnProfile]) -> list[ColumnProfile]:
+    users = Counter(word for each in left for word in each.words)
+    members = [
+        max(left, key=lambda each: sum(users[w] * n for w, n in each.words.items()) / each.words.total())
+    ]
+    while True:
+        known, joined = vocabulary(members), set(members)
+        joining = [each for each in left if each not in joined and each.share_in(known) >= 0.4]
+        if not joining:
+            return members
+        members += joining
+
+
+def _on_one_scale(left: list[ColumnProfile], are_items: bool) -> list[ColumnProfile]:
+    """The most columns whose numbers lie in one range."""
+    # Without the rarest values, which may be slips or codes for "missing".
+    ends = np.array(
+        [np.quantile(list(_numbers_in(each)), (0.05, 0.5, 0.95), method="nearest") for each in left]
+    )
+    lows, middles, highs = ends.T
+    if are_items:
+        low, high = np.quantile(lows, 0.15, method="higher"), np.quantile(highs, 0.85, method="lower")
+        reach = max(high - low, 4)
+        fits = (low - reach <= middles) & (middles <= high + reach)
+    else:
+        is_short = np.array([each.filled < FEWEST_TO_TELL for each in left])
+
+        def fitting(low: float, high: float) -> np.ndarray:
+            reach = np.where(is_short, max(high - low, 2), (high - low) / 3)
+            is_inside = (low - reach <= lows) & (highs <= high + reach)
+            return is_inside & (is_short | (highs - lows >= (high - low) / 4))
+
+        ranges = Counter(zip(lows.tolist(), highs.tolist(), strict=True)).most_common(2 * MOST_COMPARED)
+        fits = max((fitting(*each) for each, _ in ranges), key=np.count_nonzero)
+    return [each for each, is_member in zip(left, fits, strict=True) if is_member] or left[:1]
+
+
+def _numbers_in(column: ColumnProfile) -> Iterable[float]:
+    return (word for word in column.words.elements() if isinstance(word, float))
+
+
+def _with_those_numbered_alike(
+    members: list[ColumnProfile], left: list[ColumnProfile]
+) -> list[ColumnProfile]:
+    own, every = (Counter(each.stem for each in columns) for columns in (members, left))
+    stems = {stem for stem, count in own.items() if stem is not None and 2 * count >= every[stem]}
+    joined = set(members)
+    return [each for each in left if each in joined or each.stem in stems]

@@ -1,0 +1,329 @@
+"""The plans for a table as a row per rating, or as a row per item and rater with a column per question."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from reliability.reading.detect.case import Case
+from reliability.reading.detect.families import vocabulary
+from reliability.reading.detect.plan import Plan
+from reliability.reading.detect.scope import roles_of_divider
+from reliability.reading.tables.profile import FEW_VALUES, FEWEST_TO_TELL, NEARLY, ColumnProfile
+from reliability.reading.tables.roles import PLAINEST, names_a_run
+
+_COLUMNS_TRIED, _MOST_TRIED, _MOST_DIVIDERS = 40, 5, 3
+# An answer with more values than this is a measurement, or no answer.
+MOST_ANSWERS = 30
+# On up to this many second ratings, raters may well agree throughout.
+_AGREED_BY_CHANCE = 60
+
+
+def long_plans(case: Case, given: Plan) -> Iterator[Plan]:
+    """For each column that could name the raters, and each that could name the items."""
+    is_chosen = not case.is_open(given, "item")
+    for with_rater in _with_raters(case, replace(given, layout="long")):
+        for keyed in [with_rater] if is_chosen else _with_keys(case, with_rater):
+            for plan in [keyed] if is_chosen and given.label else _divided(case, keyed, _MOST_DIVIDERS):
+                if (is_chosen and plan.rater == given.rater) or _has_repeated_ratings(case, plan):
+                    yield from _with_answers(case, plan)
+
+
+def may_be_key(column: ColumnProfile) -> bool:
+    if column.role.says("item", "text"):
+        return True
+    is_other = column.role.says("label", "gold", "summary", "aside", "seconds", "count")
+    return not (
+        is_other or column.has_fractions or column.is_time or column.filled < 0.7 * len(column.column)
+    )
+
+
+def identifies(case: Case, plan: Plan) -> bool:
+    """Whether no rater has an item twice, but for slips."""
+    return case.profile.uniqueness(*plan.scope, plan.round, plan.batch, plan.rater, *plan.item) >= 0.98
+
+
+def called_raters(case: Case, plan: Plan) -> list[str]:
+    """The free columns that are called the rater's, the plainest only. A "user" that the item fixes wrote it."""
+    profile, free = case.profile, case.free(plan)
+    called = [name for name in profile.named(free, "rater") if not profile[name].holds_ratings(None)]
+    keyed = replace(plan, item=plan.item or tuple(profile.named(free, "item")[:1]))
+    if keyed.item and case.has_pairs(keyed):
+        called = [
+            name for name in called if not profile.is_fixed_by(name, profile.file, *plan.scope, *keyed.item)
+        ]
+    called = [name for name in called if profile[name].role.plainness == PLAINEST] or called
+    return _distinct_groupings(case, plan, sorted(called, key=lambda name: -profile[name].distinct))
+
+
+def varying(case: Case, plan: Plan) -> list[str]:
+    """The free columns that differ between an item's ratings, and are neither bookkeeping nor the label again."""
+    profile, free = case.profile, case.free(plan)
+    has_pairs = case.has_pairs(plan)
+    item = (profile.file if has_pairs else None, *plan.scope, *plan.item)
+    rater = (profile.file, *plan.scope, plan.rater)
+    raters_recur = bool(plan.rater or profile.file) and profile.count(*rater) < len(profile) / 2
+    labels = [*plan.label, *profile.named(free, "label")][:1]
+    labels = [
+        name
+        for name in labels
+        if 1 < profile[name].distinct <= len(profile) / 4 and profile[name].role.says("label")
+    ]
+
+    def differs(name: str) -> bool:
+        if profile.count(*item) == len(profile):
+            return profile[name].distinct > 1 and not case.is_copied(name) and _may_be_answer(profile[name])
+        return not profile.is_fixed_by(name, *item)
+
+    def is_explained(name: str) -> bool:
+        if profile[name].role.says("system") or name in labels:
+            return False
+        # So does a question whose labels are its own, but then the rater has the item once for each.
+        follows_the_label = any(profile.is_fixed_by(name, each) for each in labels) and not names_a_run(name)
+        follows_the_label = (
+            follows_the_label
+            and not profile.splits_evenly(name, *item)
+            and (
+                not plan.rater
+                or identifies(case, plan)
+                or not identifies(case, replace(plan, item=(*plan.item, name)))
+            )
+        )
+        describes_the_rater = raters_recur and profile.is_fixed_by(name, *rater)
+        return _is_bookkeeping(profile[name]) or follows_the_label or describes_the_rater
+
+    return [name for name in free if differs(name) and not is_explained(name)]
+
+
+def dividers(case: Case, plan: Plan) -> list[str]:
+    """The columns that divide an item's rows by design, as no answer would. The likeliest comes first."""
+    profile, item = case.profile, (case.profile.file, *plan.scope, *plan.item)
+    if not plan.item or not case.has_pairs(plan):
+        return []
+    has_repeats = (plan.rater or case.is_one_raters) and not identifies(case, plan)
+    found = []
+    for name in [*varying(case, plan), *plan.by][:_COLUMNS_TRIED]:
+        finer = replace(plan, item=(*plan.item, name))
+        if not may_be_key(profile[name]) or profile.is_fixed_by(name, *item) or not case.recurs(finer):
+            continue
+        is_called = profile[name].role.says("system", "item", "text", "run", "question")
+        is_even = profile.splits_evenly(name, *item)
+        # An answer ends repeats too where a rater answered twice, but seldom most of them.
+        ends_repeats = (
+            has_repeats
+            and identifies(case, finer)
+            and (is_called or profile.uniqueness(*item, plan.rater) < 0.7)
+        )
+        if ends_repeats or is_called or is_even:
+            found.append(
+                (not ends_repeats, profile[name].is_text, not is_called, profile.count(*item, name), name)
+            )
+    return [each[-1] for each in sorted(found)]
+
+
+def counts_rows(case: Case, plan: Plan, name: str) -> bool:
+    """Whether each rater has each of a column's values once, as with the order in which items were shown."""
+    profile, rater = case.profile, (*plan.scope, plan.rater)
+    has_many_rows = len(profile) >= FEWEST_TO_TELL / 2 * profile.count(profile.file, *rater)
+    return has_many_rows and not profile[name].has_fractions and profile.uniqueness(*rater, name) == 1
+
+
+def _is_bookkeeping(column: ColumnProfile) -> bool:
+    """Times, remarks and a row's own ID differ between an item's ratings, and change no result."""
+    if column.role.says("text", "system", "label"):
+        return False
+    is_called = column.role.kind in ("aside", "seconds") or column.role.says("gold", "rater")
+    return is_called or column.is_time or column.is_id or column.is_free_text
+
+
+def _may_be_answer(column: ColumnProfile) -> bool:
+    is_other = column.role.is_key or column.role.says("text", "system") or column.is_text
+    return column.role.says("label") or not (is_other or _is_bookkeeping(column))
+
+
+def _distinct_groupings(case: Case, plan: Plan, columns: list[str]) -> list[str]:
+    """Without the columns that group the rows just as an earlier one does, as a name does beside an ID."""
+    count, kept = case.profile.count, list[str]()
+    for name in columns[:_COLUMNS_TRIED]:
+        if not any(
+            count(plan.run, name) == count(plan.run, each) == count(plan.run, each, name) for each in kept
+        ):
+            kept.append(name)
+    return kept
+
+
+def _with_raters(case: Case, plan: Plan) -> list[Plan]:
+    profile = case.profile
+    if plan.count or not case.is_open(plan, "rater"):
+        return [plan]
+    called = called_raters(case, plan)
+    found = [replace(plan, rater=name) for name in called[:_MOST_TRIED]]
+    if any(profile[name].role.plainness == PLAINEST for name in called):
+        return found
+    if case.is_one_raters:
+        return [*found, plan]
+    free = [
+        name for name in case.free(plan) if profile[name].role.plainness < PLAINEST and name not in called
+    ]
+    free = [name for name in free[:_COLUMNS_TRIED] if 1 < profile[name].distinct <= 0.6 * len(profile)]
+    keys = sorted(
+        filter(lambda name: may_be_key(profile[name]), case.free(plan)),
+        key=lambda name: -profile[name].distinct,
+    )
+    keys = [name for name in (*plan.item, *keys) if profile.uniqueness(name) <= NEARLY][: 2 * _MOST_TRIED]
+
+    def takes_turns(name: str) -> bool:
+        return any(profile.takes_turns(name, profile.file, *plan.scope, key) for key in keys)
+
+    unnamed = [name for name in free if may_be_key(profile[name]) and not profile[name].is_wordy]
+    unnamed = _distinct_groupings(case, plan, sorted(unnamed, key=lambda name: not takes_turns(name)))
+    counts = [
+        name
+        for name in free
+        if profile[name].is_numeric and not profile[name].has_fractions and min(profile[name].numbers) >= 0
+    ]
+    counts = (
+        profile.named(case.free(plan), "count")[:1]
+        or [name for name in counts if not profile[name].role.kind][:2]
+    )
+    return [
+        *found,
+        plan,
+        *(replace(plan, count=name) for name in counts if profile[name].is_numeric),
+        *(replace(plan, rater=name) for name in unnamed[:_MOST_TRIED]),
+    ]
+
+
+def _with_keys(case: Case, plan: Plan) -> list[Plan]:
+    profile = case.profile
+    free = [
+        name
+        for name in (*plan.by, *case.free(plan))
+        if may_be_key(profile[name]) and not profile[name].role.says("rater")
+    ]
+    free = [name for name in free if case.may_stand_alone(plan) or case.recurs(replace(plan, item=(name,)))]
+    called = profile.named(free, "item", "question", "text")
+    # A row's own ID, in files that each number their rows, is no item beside a column that recurs.
+    called.sort(key=lambda name: not case.has_pairs(replace(plan, item=(name,))))
+    unnamed = sorted((name for name in free if name not in called), key=lambda name: -profile[name].distinct)
+    keys = [
+        name for name in (*called[:_MOST_TRIED], *unnamed[:_MOST_TRIED]) if profile[name].distinct > 1
+    ] or called
+    by_position = [plan] if case.is_among_others and not called else []
+    return [*(replace(plan, item=(name,)) for name in _distinct_groupings(case, plan, keys)), *by_position]
+
+
+def _divided(case: Case, plan: Plan, most: int) -> Iterator[Plan]:
+    """With each role for the first divider, and as it is."""
+    found = dividers(case, plan) if most and len(case.free(plan)) + len(plan.label) > 1 else []
+    # One that is finer than the key is tried as a key itself.
+    if found and not all(case.profile.is_fixed_by(name, found[0]) for name in plan.item):
+        for each in roles_of_divider(case, plan, found[0]):
+            yield from _divided(case, each, most - 1)
+    yield plan
+
+
+def _has_repeated_ratings(case: Case, plan: Plan) -> bool:
+    """Whether items are rated several times, and by different raters."""
+    profile = case.profile
+    if not plan.item:
+        return not plan.rater or profile[plan.rater].role.says("rater")
+    if not (case.may_stand_alone(plan) or case.recurs(plan)):
+        return False
+    is_called = all(profile[name].role.says("item", "text", "question", "system") for name in plan.item)
+    if plan.rater and profile[plan.rater].role.says("rater"):
+        return is_called or profile.uniqueness(*plan.scope, plan.rater, *plan.item) > NEARLY
+    if plan.rater:
+        return identifies(case, plan) and profile.uniqueness(*plan.scope, *plan.item) <= (
+            NEARLY if is_called else 0.6
+        )
+    if not (
+        case.has_pairs(plan) or case.is_among_others or case.may_stand_alone(plan) or len(profile.names) == 2
+    ):
+        return False
+    # A few values among many rows describe the items, and are not the items.
+    return (
+        is_called
+        or not case.has_pairs(plan)
+        or profile.count(*plan.item) >= min(FEW_VALUES, len(profile) / 4)
+    )
+
+
+def _with_answers(case: Case, plan: Plan) -> Iterator[Plan]:
+    """The likely answers, with the one that is called the label first; then the label alone, or all."""
+    profile = case.profile
+    if plan.label:
+        yield from (
+            _as_columns(case, plan) if case.is_open(plan, "columns") and not case.options.label else [plan]
+        )
+        return
+    plausible = [name for name in case.free(plan) if _may_be_answer(profile[name])]
+    found = (
+        [name for name in varying(case, plan) if name in plausible]
+        or profile.named(plausible, "label")[:1]
+        or plausible
+    )
+    called = profile.named(found, "label")
+    likely = [
+        name
+        for name in found
+        if profile[name].distinct <= MOST_ANSWERS
+        and not profile[name].role.says("summary", "count")
+        and not counts_rows(case, plan, name)
+    ]
+    sets = [[*called, *likely] or found, called, [*called, *found], profile.named(plausible, "label")[:1]]
+    agreed = never_differing(case, replace(plan, label=tuple(sets[0])))
+    sets.insert(1, [name for name in plausible if name in (*sets[0], *agreed)] if agreed else [])
+    for columns in dict.fromkeys(tuple(dict.fromkeys(each)) for each in sets if each):
+        if _fits(case, replace(plan, label=columns)):
+            yield from _as_columns(case, replace(plan, label=columns))
+
+
+def _fits(case: Case, plan: Plan) -> bool:
+    """Counts give each of an item's labels once. And two raters' columns are not an item and its answer."""
+    profile, item = case.profile, (*plan.scope, *plan.item)
+    if plan.count and not profile[plan.count].role.says("count"):
+        has_each_once = len(plan.label) == 1 and profile.uniqueness(*item, *plan.label) == 1
+        return has_each_once and not profile.is_fixed_by(plan.count, profile.file, *item)
+    labels = vocabulary(profile[name] for name in plan.label[:_MOST_TRIED])
+    return not any(
+        not profile[name].is_numeric and profile[name].share_in(labels) > NEARLY for name in plan.item
+    ) or bool(plan.rater and profile[plan.rater].role.says("rater"))
+
+
+def never_differing(case: Case, plan: Plan) -> list[str]:
+    """Beside unnamed answers, the columns that may be questions on which raters happen to agree throughout."""
+    profile = case.profile
+    labels = vocabulary(profile[name] for name in plan.label[:_MOST_TRIED])
+    is_small = len(profile) - profile.count(*plan.scope, *plan.item) <= _AGREED_BY_CHANCE
+    return [
+        name
+        for name in ([] if profile.named(plan.label, "label") else case.free(plan))
+        for column in [profile[name]]
+        if _may_be_answer(column)
+        and not column.role.strong
+        and 1 < column.distinct <= min(FEW_VALUES, profile.count(*plan.item) / 2)
+        and (is_small or column.share_in(labels) == 1)
+        and profile.is_fixed_by(name, *plan.scope, *plan.item)
+    ]
+
+
+def _as_columns(case: Case, plan: Plan) -> list[Plan]:
+    """Several columns of answers are questions; runs, if called so; or one set of labels, if all are yes/no."""
+    profile, columns = case.profile, plan.label
+    if len(columns) < 2 or plan.columns:
+        return [plan]
+    if all(map(names_a_run, columns)):
+        return [replace(plan, columns="runs")]
+    if (
+        not all(profile[name].is_ticks for name in columns)
+        or profile.named(columns, "label")
+        or not case.has_pairs(plan)
+    ):
+        return [replace(plan, columns="questions")]
+    # A label that nobody picked, or that raters always agree on, still belongs to the set.
+    unpicked = [
+        name
+        for name in case.free(plan)
+        if profile[name].is_ticks and set(profile[name].words) - {1.0, "true", "yes"}
+    ]
+    ticks = tuple(name for name in profile.names if name in (*columns, *unpicked))
+    return [replace(plan, columns="questions"), replace(plan, label=ticks)]

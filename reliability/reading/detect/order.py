@@ -1,0 +1,179 @@
+"""Which of the readings that are offered comes first. These are rough hints, and they decide nothing."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from reliability.reading.detect import long, sheets
+from reliability.reading.detect.case import Case
+from reliability.reading.detect.families import has_own_labels
+from reliability.reading.detect.headings import Grid
+from reliability.reading.detect.plan import Plan
+from reliability.reading.tables.numbers import is_not_available
+from reliability.reading.tables.profile import FEW_VALUES
+from reliability.reading.tables.roles import is_asked, names_a_rater, names_a_run, names_an_item, role_of
+from reliability.stats.alpha import alpha_value
+from reliability.stats.arrays import Ints
+from reliability.stats.counts import Counts
+from reliability.study.column import Column
+from reliability.study.scale import Scale
+from reliability.study.spelling import numbers
+
+_COLUMNS_EXAMINED, _QUESTIONS_EXAMINED = 200, 3
+
+
+def likelihood(case: Case, plan: Plan, doubts: int) -> float:
+    """Higher for a plan under which ratings agree, headings fit their roles, and little is left open."""
+    hints = {"long": _of_long, "by-rater": _of_by_rater}.get(plan.layout or "", _of_row_per_item)
+    speak_for, speak_against = hints(case, plan)
+    return (
+        3 * _coherence(case, plan) + sum(speak_for) - sum(speak_against) + _of_grid(case, plan) - doubts / 2
+    )
+
+
+def _of_long(case: Case, plan: Plan) -> tuple[list[bool], list[bool]]:
+    profile, rater = case.profile, role_of(plan.rater or "")
+    items = profile.count(*plan.item) if plan.item else len(profile)
+    are_files_raters = not plan.rater and not case.has_pairs(plan)
+    are_called = rater.says("rater") or (
+        are_files_raters
+        and _most(_is_a_rater(name.rpartition(" › ")[2].partition(".")[0]) for name in case.files)
+    )
+    speak_for = [
+        _has_named_key(case, plan),
+        bool(plan.rater or plan.count) or are_files_raters,
+        are_called,
+        are_called and are_files_raters,
+        role_of(plan.question_column or "").says("question"),
+        plan.columns == "runs",
+    ]
+    speak_against = [
+        rater.says("text", "system", "question") or (rater.says("item") and not rater.is_key),
+        sum(map(names_a_rater, plan.label)) > 1,
+        items < max(5, profile.count(plan.rater), profile.count(plan.question_column)),
+        bool(long.dividers(case, plan)),
+        bool(plan.rater) and profile.uniqueness(*plan.scope, plan.round, plan.rater, *plan.item) < 1,
+        bool(plan.answers[0].ticks),
+    ]
+    return speak_for, speak_against
+
+
+def _of_row_per_item(case: Case, plan: Plan) -> tuple[list[bool], list[bool]]:
+    profile, first = case.profile, plan.answers[0]
+    raters = [
+        each.rater
+        for each in plan.answers[:_COLUMNS_EXAMINED]
+        if each.rater and each.question == first.question
+    ]
+    are_called = _most(map(_is_a_rater, raters)) or (
+        plan.layout == "counts" and sheets.are_labels(plan.label)
+    )
+    keys = plan.item or profile.named(case.free(plan), "item")[:1]
+    speak_for = [
+        True,
+        _has_named_key(case, plan),
+        are_called,
+        are_called,
+        bool(first.run),
+        *[bool(first.rater_column)] * 4,
+    ]
+    speak_against = [
+        bool(profile.named(plan.item, "rater")),
+        _most(is_asked(each) or names_an_item(each) or names_a_run(each) for each in raters),
+        len(profile) < len(raters),
+        bool(keys) and profile.uniqueness(*plan.scope, *keys) < 0.5,
+        case.is_among_others and any(map(case.is_copied, plan.label[:FEW_VALUES])),
+        not are_called
+        and sum(sheets.may_hold_ratings(profile[name]) for name in case.free(plan)) > len(plan.label),
+    ]
+    return speak_for, speak_against
+
+
+def _of_by_rater(case: Case, plan: Plan) -> tuple[list[bool], list[bool]]:
+    profile, first, rater = case.profile, plan.answers[0], role_of(plan.rater or "")
+    items = [each.item for each in plan.answers if each.item and each.question == first.question]
+    speak_for = [
+        True,
+        len(items) > FEW_VALUES,
+        rater.says("rater"),
+        _most(map(names_an_item, items[:_COLUMNS_EXAMINED])),
+        *[bool(first.item_column)] * 4,
+    ]
+    speak_against = [
+        rater.says("item", "text") and (plan.rater or "").casefold() not in ("id", "name"),
+        any(map(names_a_rater, items[:_COLUMNS_EXAMINED])),
+        0 < len(items) < min(len(profile), FEW_VALUES),
+        0 < 10 * len(items) < len(profile),
+        *[bool(plan.rater) and profile.uniqueness(plan.run, plan.rater) < 0.5] * 3,
+    ]
+    return speak_for, speak_against
+
+
+def _of_grid(case: Case, plan: Plan) -> int:
+    """Questions have labels of their own, and raters and items do not."""
+    if len(plan.questions) < 2 or not (plan.answers[0].rater or plan.answers[0].item):
+        return 0
+    grid = Grid({each.column: (each.question, each.rater or each.item) for each in plan.answers})
+    is_turned = has_own_labels(case.profile, grid.turned()) or _most(
+        each.isdigit() or _is_a_rater(each) for each in grid.questions
+    )
+    return 1 + has_own_labels(case.profile, grid) - 2 * is_turned
+
+
+def _has_named_key(case: Case, plan: Plan) -> bool:
+    keys = [case.profile[name] for name in plan.item]
+    return bool(keys) and all(each.role.says("item", "text", "system") or each.is_text for each in keys)
+
+
+def _is_a_rater(name: str) -> bool:
+    return names_a_rater(name) or role_of(name).says("rater")
+
+
+def _most(tests: Iterable[object]) -> bool:
+    passed = list(map(bool, tests))
+    return 2 * sum(passed) > len(passed)
+
+
+def _coherence(case: Case, plan: Plan) -> float:
+    """From 0 to about 0.5: whether an item's ratings have anything to do with each other."""
+    profile = case.profile
+    if plan.layout == "counts":
+        votes = np.nan_to_num(profile.numbers(list(plan.label)))
+        has_zeros = (votes == 0).mean() > 0.1 or sheets.unsteadiness(votes) < 0.2
+        return float(np.clip(1.2 - sheets.unsteadiness(votes), 0, 0.7 if has_zeros else 0))
+    is_alone = plan.layout == "long" and not profile.file and not case.has_pairs(plan)
+    if plan.layout == "lists" or plan.count or is_alone:
+        return 0.1 if plan.count and not profile[plan.count].role.says("count") else 0.5
+    alphas = np.array(
+        [_alpha(*_ratings(case, plan, question)) for question in plan.questions[:_QUESTIONS_EXAMINED]]
+    )
+    # A column on which nobody ever differs likelier describes the items.
+    return float(np.where((alphas == 1) & (len(profile) > 2 * FEW_VALUES), 0, np.clip(alphas, 0, 0.5)).mean())
+
+
+def _ratings(case: Case, plan: Plan, question: str) -> tuple[Ints, Column]:
+    """Some of a question's ratings, each with a number for its item."""
+    profile = case.profile
+    answers = [each for each in plan.answers if each.question == question][:_COLUMNS_EXAMINED]
+    if plan.layout == "long":
+        files = np.sort(profile.groups(profile.file))
+        position = np.arange(len(profile)) - np.searchsorted(files, files)
+        return profile.groups(*plan.scope, *plan.item) if plan.item else position, profile.table[
+            answers[0].column
+        ]
+    cells = profile.heads([each.column for each in answers])
+    column, row = np.divmod(np.arange(len(cells)), len(cells) // len(answers))
+    if answers[0].item_column:
+        return profile.heads([each.item_column for each in answers]).codes, cells
+    return column if plan.layout == "by-rater" else row, cells
+
+
+def _alpha(item: Ints, cells: Column) -> float:
+    is_rated = cells.where(lambda text: text and not is_not_available(text))
+    item, cells = item[is_rated], cells.take(is_rated).compact()
+    if not len(item):
+        return 0
+    is_scale = (np.abs(numbers(cells.values)) < 1e9).all()
+    scale, codes = Scale.of(cells.values, "interval" if is_scale else "nominal")
+    counts = Counts.tally(item, codes[cells.codes], item.max() + 1, len(scale.values))
+    return float(np.nan_to_num(alpha_value(counts, scale.metric)))

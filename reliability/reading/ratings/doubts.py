@@ -1,0 +1,238 @@
+"""What the labels leave open, such as whether they are a scale; and all such doubts as one question."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from reliability.notices.errors import MOST_OFFERED, Doubt, Fix, WhichReadingError
+from reliability.notices.wording import names, quoted
+from reliability.reading.ratings.worded_scales import usual_order
+from reliability.reading.tables.numbers import is_not_available, loose_number
+from reliability.stats.alpha import alpha_value
+from reliability.stats.counts import Counts
+from reliability.stats.kinds import KINDS
+from reliability.stats.kinds.kind import Level
+from reliability.stats.top_ups import are_the_contested, ratings_before_top_up
+from reliability.study.options import ReadOptions
+from reliability.study.question import Question
+from reliability.study.scale import Scale
+from reliability.study.spelling import find, number
+
+# A scale is asked about when it would raise alpha by this much.
+WORTH_ASKING = 0.05
+LEVEL, MISSING = "level", "missing"
+AS_RANKS = Fix("The numbers are a scale of ranks (ordinal)", {"level": "ordinal"})
+AS_SCORES = Fix("The numbers are a scale with equal steps (interval)", {"level": "interval"})
+AS_CATEGORIES = Fix("The labels are categories (nominal)", {"level": "nominal"})
+NO_ROUNDS = Fix("All ratings are of one round", {"round": ""})
+_MOSTLY_NUMBERS, _MOST_SEARCHED = 0.8, 5000
+# As statistics packages and questionnaires write "refused", "don't know" and "not asked".
+_MISSING_CODE = re.compile(r"-?(?:9+|9+[678]|77+|88+)(?:\.0+)?|-1(?:\.0+)?")
+_NUMBERED_CODE = re.compile(r"([1-9]\d?)\.([1-9]\d?)")
+
+
+def label_doubts(question: Question, options: ReadOptions, *, is_level_open: bool) -> Iterator[Doubt]:
+    """Those that only the finished question shows. One whose `cause` is blank is not worth asking alone."""
+    if not question.kind.one_label or not question.kind.whole_items:
+        return
+    tally = question.human["label"].tally()
+    strays = (
+        []
+        if "" in options.missing
+        else may_mean_no_rating(tally, None if is_level_open else question.level, question.order)
+    )
+    if strays:
+        yield missing_doubt(f"{names(strays, 3)} may mean that there is no rating", strays)
+    if is_level_open and (
+        doubt := _level_doubt(question, [each for each in tally if each not in strays], options)
+    ):
+        yield doubt
+    if options.round is None and not options.first_round and not options.further_round:
+        yield from _round_doubts(question, options)
+
+
+def missing_doubt(cause: str, labels: Sequence[str]) -> Doubt:
+    shown = names(labels, 3)
+    answers = (
+        Fix(f"{shown} means no rating", {"missing": tuple(labels)}),
+        Fix(f"{shown} is a rating", {"missing": ("",)}),
+    )
+    return Doubt(MISSING, cause, answers)
+
+
+def one_question(doubts: Mapping[str, Sequence[Doubt]], options: ReadOptions) -> WhichReadingError | None:
+    """Every question's doubts as one choice: the likeliest answers first, and the most literal last."""
+    topics: dict[str, dict[str, Doubt]] = {}
+    for name, own in doubts.items():
+        for doubt in own:
+            topics.setdefault(doubt.topic, {})[name] = doubt
+    topics = {topic: own for topic, own in topics.items() if any(each.cause for each in own.values())}
+    if not topics:
+        return None
+
+    def reading(chosen: Mapping[str, int]) -> Fix:
+        result, titles = options, []
+        for topic, own in topics.items():
+            answers = {name: doubt.answer(chosen.get(topic, 0)) for name, doubt in own.items()}
+            first = next(iter(answers.values()))
+            if len(own) == len(doubts) and all(each.options == first.options for each in answers.values()):
+                result = result.adding(first.options)
+            else:
+                for name, answer in answers.items():
+                    result = result.adding(ReadOptions().in_questions([name], answer.options))
+            titles += [each.title for each in answers.values()]
+        return Fix(". ".join(list(dict.fromkeys(titles))[:4]), options.changes_to(result))
+
+    widths = {topic: max(len(each.answers) for each in own.values()) for topic, own in topics.items()}
+    # Keeping a word among numbers leaves no scale, so it is offered only with the most literal reading.
+    varied = sorted(
+        widths.keys() - ({MISSING} if LEVEL in widths else set()), key=lambda topic: (topic != LEVEL, topic)
+    )
+    choices = [
+        {},
+        *(
+            {topic: nth if nth + 1 < widths[topic] else -1}
+            for topic in varied
+            for nth in range(1, widths[topic])
+        ),
+    ]
+    fixes = [*map(reading, choices[: MOST_OFFERED - 1]), reading(dict.fromkeys(topics, -1))]
+    causes = []
+    for own in topics.values():
+        pressing = {name: doubt.cause for name, doubt in own.items() if doubt.cause}
+        cause = next(iter(pressing.values()))
+        causes.append(f"{cause} (in {names(pressing, 4)})" if len(doubts) > 1 else cause)
+    distinct = {repr(fix.options): fix for fix in fixes}
+    asked = {name: [each for each in own if each.topic in topics] for name, own in doubts.items()}
+    return WhichReadingError(
+        f"How should the ratings be read, as {'; and '.join(causes)}?", distinct.values(), asked
+    )
+
+
+def may_mean_no_rating(tally: Mapping[str, float], level: Level | None, order: Sequence[str]) -> list[str]:
+    """Words such as NA, words among numbers, and numbers far from the rest. `level` is None while open."""
+    if len(tally) > _MOST_SEARCHED:
+        return [text for text in tally if _MISSING_CODE.fullmatch(text) and _lies_far([text], tally, 1)][:3]
+    words = [text for text in tally if loose_number(text) is None]
+    numbers = {text: count for text, count in tally.items() if number(text) is not None}
+    rated = sum(count for text, count in tally.items() if not is_not_available(text))
+    is_mixed = len(numbers) > 1 and sum(numbers.values()) >= _MOSTLY_NUMBERS * rated
+    if words and not (is_mixed and level is None):
+        absent = [text for text in words if is_not_available(text) and not find(text, order)]
+        return [] if usual_order(tally) or len(absent) == len(tally) else absent
+    ordered = sorted(numbers, key=float)
+    far = _lies_far(list(filter(_MISSING_CODE.fullmatch, ordered)), numbers, 1)
+    if not far and (level is None or KINDS[level].ordered):
+        ends = (
+            end for size in (3, 2, 1) for end in (ordered[-size:], ordered[:size]) if len(ordered) - size > 2
+        )
+        far = next(filter(None, (_lies_far(end, numbers, 5) for end in ends)), [])
+    return [text for text in (*words, *far) if not find(text, order)]
+
+
+def _lies_far(suspects: list[str], tally: Mapping[str, float], ranges: int) -> list[str]:
+    """Those that lie more than so many times the others' range outside it."""
+    rest = [value for text in tally if text not in suspects and (value := number(text)) is not None]
+    if len(rest) < 2 or sum(tally[text] for text in suspects) > 0.4 * sum(tally.values()):
+        return []
+    low, high = min(rest), max(rest)
+    reach = max(ranges * (high - low), 3)
+    return [text for text in suspects if not low - reach < float(text) < high + reach]
+
+
+def _level_doubt(question: Question, labels: list[str], options: ReadOptions) -> Doubt | None:
+    if len(labels) < 3:
+        return None
+    if _are_numbered_codes(labels):
+        codes = Fix("They are numbered codes (nominal)", {"level": "nominal", "exact_labels": True})
+        return Doubt(LEVEL, f"{names(sorted(labels), 4)} may be codes or decimals", (codes, AS_SCORES))
+    if question.kind.ordered:
+        return None
+    if all(loose_number(text) is not None for text in labels):
+        if any(number(text) is None or float(text) % 1 for text in labels):
+            return Doubt(LEVEL, "the other labels are decimals", (AS_SCORES, AS_CATEGORIES))
+        gain, ordered = _gain(question, labels, ()), sorted(labels, key=float)
+        answers = (AS_RANKS, AS_SCORES) if len(labels) <= 11 else (AS_SCORES, AS_RANKS)
+        cause = f"the numbers from {ordered[0]} to {ordered[-1]} may be a scale or categories"
+        return Doubt(LEVEL, cause if gain >= WORTH_ASKING else "", (*answers, AS_CATEGORIES))
+    order = question.order if set(labels) <= set(question.order) else tuple(usual_order(labels))
+    if not order:
+        return None
+    ranks = Fix(
+        f"The labels are a scale from {quoted(order[0])} to {quoted(order[-1])} (ordinal)",
+        {"level": "ordinal", "order": options.order or order},
+    )
+    cause = f"{names(order, 7)} may be a scale or categories"
+    return Doubt(
+        LEVEL, cause if _gain(question, labels, order) >= WORTH_ASKING else "", (ranks, AS_CATEGORIES)
+    )
+
+
+def _are_numbered_codes(labels: list[str]) -> bool:
+    """As a codebook numbers them: under each of several headings from 1, with hardly a gap."""
+    parts = [_NUMBERED_CODE.fullmatch(text) for text in labels[:_MOST_SEARCHED]]
+    if not all(parts):
+        return False
+    headings: dict[str, list[int]] = {}
+    for found in filter(None, parts):
+        headings.setdefault(found[1], []).append(int(found[2]))
+    return sum(map(len, headings.values())) >= 0.7 * sum(map(max, headings.values()))
+
+
+def _gain(question: Question, labels: list[str], order: Sequence[str]) -> float:
+    """How much higher alpha would be on a scale: in the run where that is most, or over all runs together."""
+    position = {text: nth for nth, text in enumerate(labels)}
+    own = np.array([position.get(text, -1) for text in question.scale.labels])
+    tables = [run.counts for run in question.runs]
+    cells = [
+        (each.item[kept], own[each.value][kept], each.count[kept])
+        for each in tables
+        for kept in [own[each.value] >= 0]
+    ]
+    if len(cells) > 1:
+        cells.append(
+            (
+                np.concatenate([each[0] for each in cells]),
+                np.concatenate([each[1] for each in cells]),
+                np.concatenate([each[2] for each in cells]),
+            )
+        )
+
+    def alphas(level: Level) -> list[float]:
+        scale, codes = Scale.of(labels, level, order)
+        counts = (
+            Counts.tally(item, codes[value], len(question.items), len(labels), count)
+            for item, value, count in cells
+        )
+        return [alpha_value(each, scale.metric) for each in counts]
+
+    gains = np.fmax(alphas("ordinal"), alphas("ordinal" if order else "interval")) - alphas("nominal")
+    return float(np.nan_to_num(gains).max())
+
+
+def _round_doubts(question: Question, options: ReadOptions) -> Iterator[Doubt]:
+    """Ratings that only the contested items got would pass for a rerun, or raise alpha."""
+    runs, written = question.runs, {new: old for old, new in options.rename_run}
+    for earlier, run in pairwise(runs):
+        chosen = run.counts.sizes > 0
+        if earlier.counts.sizes[chosen].all() and are_the_contested(earlier.counts, chosen):
+            further = Fix(
+                f"{quoted(run.name)} is a further round",
+                {"further_round": (written.get(run.name, run.name),)},
+            )
+            cause = f"{quoted(run.name)} holds mostly the contested items, and may be a further round"
+            yield Doubt(
+                "rounds", cause, (further, replace(NO_ROUNDS, title=f"{quoted(run.name)} is a rerun"))
+            )
+            return
+    sizes = (ratings_before_top_up(run.counts) for run in runs if "count" not in question.records)
+    if size := next(filter(None, sizes), None):
+        first = Fix(f"Ratings after an item’s first {size} are a tie-break round", {"first_round": size})
+        yield Doubt(
+            "rounds",
+            f"only contested items have more than {size} ratings, which may be a tie-break round",
+            (first, NO_ROUNDS),
+        )
