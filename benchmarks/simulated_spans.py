@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from reliability.stats.spans.corpus import Corpus
-from reliability.stats.spans.marks import Marks
+from reliability.spans.stats.corpus import Corpus
+from reliability.spans.stats.marks import Marks
 
 LABELS, SHARES = ("PER", "ORG", "LOC", "MISC"), (0.4, 0.3, 0.2, 0.1)
 # A place is where a span may be.

@@ -15,12 +15,12 @@ from benchmarks.frames import long_frame
 from benchmarks.processes import usage_of
 from benchmarks.simulated_spans import Task, corpus, label_studio, table
 from benchmarks.tables import print_table
+from reliability.spans.stats import shares
+from reliability.spans.stats.agreement import Agreement
+from reliability.spans.stats.corpus import Corpus
+from reliability.spans.stats.matching import Matches
+from reliability.spans.stats.raters import rater_agreement
 from reliability.stats.estimate import Estimate
-from reliability.stats.spans import shares
-from reliability.stats.spans.agreement import Agreement
-from reliability.stats.spans.corpus import Corpus
-from reliability.stats.spans.matching import Matches
-from reliability.stats.spans.raters import rater_agreement
 
 STUDIES, POPULATION, PANELS = 1000, 60_000, (2, 3, 5)
 TASKS = {

@@ -22,13 +22,13 @@ from reliability.dashboard.pickers import one_run
 from reliability.dashboard.text import say
 from reliability.dashboard.what_if import apply_edit, try_edit
 from reliability.dashboard.workspace import current
-from reliability.notices.spans import NO_GROUP_TEST
 from reliability.notices.wording import names as in_quotes
 from reliability.notices.wording import quoted, shorten
 from reliability.presentation import answers, leaderboard, overview
 from reliability.presentation import judges as judge_words
 from reliability.presentation.charts import raters as charts
 from reliability.presentation.glossary import explained
+from reliability.spans.notices import NO_GROUP_TEST
 from reliability.study.records import RATER_FACT
 
 NEEDS_RATERS = (

@@ -8,6 +8,7 @@ from reliability.analysis.item_texts import final_label_texts
 from reliability.analysis.leaderboard import accuracy
 from reliability.analysis.memo import remembered
 from reliability.analysis.results import Analysis
+from reliability.spans.stats.matching import F1s
 from reliability.stats import reasons
 from reliability.stats.alpha import alpha
 from reliability.stats.alt_test import AltTest, alt_test, constant_answer, departures, recalls
@@ -16,7 +17,6 @@ from reliability.stats.estimate import Estimate, finite
 from reliability.stats.kinds.dispatch import by_kind
 from reliability.stats.per_label import label_alphas, label_replications
 from reliability.stats.ratings import Ratings
-from reliability.stats.spans.matching import F1s
 from reliability.stats.stability import contingency
 from reliability.stats.xrr import xrr
 from reliability.study.question import Question

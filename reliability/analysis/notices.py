@@ -12,8 +12,8 @@ from reliability.analysis.systems.notices import systems_notices
 from reliability.notices import results as say
 from reliability.notices.errors import Fix
 from reliability.notices.notice import Notice
-from reliability.notices.spans import NO_GROUP_TEST
 from reliability.notices.wording import counted, listed, names, quoted, span_of
+from reliability.spans.notices import NO_GROUP_TEST
 from reliability.stats.ground_truth import CUT_OFF
 from reliability.stats.groups import FEWEST_ITEMS, FEWEST_RATERS
 from reliability.study.edits import Edit

@@ -4,7 +4,6 @@ import pandas as pd
 
 from reliability.analysis.results import Analysis
 from reliability.analysis.tables import dataset
-from reliability.export import final_spans
 from reliability.export.files import check_form
 from reliability.export.queue_files import for_label_studio, for_mturk
 from reliability.export.spreadsheets import to_csv, to_sheet
@@ -12,6 +11,7 @@ from reliability.notices.errors import InputError
 from reliability.notices.wording import quoted, without_controls
 from reliability.presentation.anonymous import anonymous
 from reliability.presentation.keywords import warn
+from reliability.spans.export import final_spans
 from reliability.stats.kinds import spans
 
 # Whole numbers that a spreadsheet holds exactly, and writes back as they were.

@@ -29,9 +29,9 @@ from reliability.export.json_text import JsonWriter, as_ascii
 from reliability.presentation.advice import findings
 from reliability.presentation.comparison import power_answer
 from reliability.presentation.judgement import headline, judgement
+from reliability.spans.stats.matching import F1s
 from reliability.stats.estimate import Estimate
 from reliability.stats.estimates import Estimates
-from reliability.stats.spans.matching import F1s
 from reliability.version import __version__
 
 FORMAT = 1

@@ -2,9 +2,10 @@
 
 from functools import cache
 
-from reliability.notices import files, labels, platforms, ratings, results, rounds, spans, systems
+from reliability.notices import files, labels, platforms, ratings, results, rounds, systems
 from reliability.notices.notice import Template
 from reliability.notices.voice import PLAIN
+from reliability.spans import notices as spans
 
 _MAY_NAME_SOMEONE = {"raters", "columns", "names", "texts", "prose", "roles"}
 

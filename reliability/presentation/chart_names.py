@@ -12,7 +12,6 @@ from reliability.analysis.queue import queue
 from reliability.analysis.rater_pairs import rater_pairs
 from reliability.analysis.results import Analysis
 from reliability.analysis.slices import slices
-from reliability.analysis.spans.split import split
 from reliability.analysis.systems.judges import judges_of
 from reliability.analysis.systems.reruns import reruns
 from reliability.analysis.systems.run import runs_of
@@ -21,8 +20,9 @@ from reliability.notices.wording import listed, names, quoted
 from reliability.presentation import leaderboard, overview, rounds
 from reliability.presentation.blocks import Chart, with_content
 from reliability.presentation.charts import agreement, items, power, raters, runs
-from reliability.presentation.spans import charts as spans
 from reliability.presentation.systems import charts as systems
+from reliability.spans.analysis.split import split
+from reliability.spans.presentation import charts as spans
 from reliability.study.fields import did_you_mean
 from reliability.study.records import ITEM_FACT
 

@@ -3,7 +3,7 @@
 from reliability.analysis.judges import Judge
 from reliability.notices.wording import counted, quoted
 from reliability.presentation.formats import percent, two
-from reliability.presentation.spans import words as span_words
+from reliability.spans.presentation import words as span_words
 from reliability.stats.alt_test import AltTest
 
 FEWEST_HUMANS = 3

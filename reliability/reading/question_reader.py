@@ -27,9 +27,9 @@ from reliability.reading.ratings.runs import choose_runs, place_judges
 from reliability.reading.ratings.seats import with_seats_apart
 from reliability.reading.ratings.sides import as_sides, in_one_order
 from reliability.reading.ratings.systems import key_columns, with_systems
-from reliability.reading.spans.cells import not_spans
-from reliability.reading.spans.cleaning import clean_spans
 from reliability.reading.tables.table import Table
+from reliability.spans.reading.cells import not_spans
+from reliability.spans.reading.cleaning import clean_spans
 from reliability.stats.arrays import Ints
 from reliability.stats.kinds.kind import Aggregate
 from reliability.stats.kinds.spans import KIND as SPANS

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from reliability.spans.study.text import spans_in
 from reliability.stats.arrays import pair_keys
 from reliability.stats.kinds import KINDS
 from reliability.study import limits
 from reliability.study.question import Question
 from reliability.study.records import AGAIN, ITEM_FACT, RATER_FACT, Records
-from reliability.study.spans.text import spans_in
 from reliability.study.spelling import number, set_labels
 from reliability.study.study import Study
 

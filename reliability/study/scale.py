@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reliability.spans.stats.marks import Marks
 from reliability.stats.arrays import Floats, Ints
 from reliability.stats.counts import Counts
 from reliability.stats.kinds import KINDS
 from reliability.stats.kinds.dispatch import by_kind
 from reliability.stats.kinds.kind import Aggregate, Kind, Level
 from reliability.stats.metric import Metric
-from reliability.stats.spans.marks import Marks
 from reliability.study.spelling import labels_of_sets, numbers, set_labels
 
 # More distinct numbers than this are measurements, and get no statistics of their own.

@@ -9,10 +9,10 @@ from pytest import approx
 
 import reliability
 from reliability.analysis.tables import TABLES, applies
-from reliability.export import final_spans
 from reliability.export.json_result import schema
-from reliability.presentation.spans.aligned import aligned
-from reliability.study.spans.text import Span
+from reliability.spans.export import final_spans
+from reliability.spans.presentation.aligned import aligned
+from reliability.spans.study.text import Span
 from tests.files import demo, read
 from tests.spans.made import as_frame, card_of, marked, random_study
 

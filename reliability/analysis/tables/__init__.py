@@ -16,9 +16,9 @@ from reliability.analysis.tables import (
     questions,
     raters,
     runs,
-    spans,
     systems,
 )
+from reliability.spans.analysis import tables as spans
 
 Tables = dict[str, Callable[[Analysis], pd.DataFrame]]
 OF_THE_STUDY: Tables = {

@@ -4,9 +4,10 @@ import re
 
 from reliability.notices.errors import InputError
 from reliability.notices.files import CODE_FENCE
-from reliability.reading.formats import archives, brat, conll, delimited, json_records, parquet, spreadsheets
+from reliability.reading.formats import archives, delimited, json_records, parquet, spreadsheets
 from reliability.reading.formats.encoding import as_utf8
 from reliability.reading.formats.grid import Grid
+from reliability.spans.reading import brat, conll
 
 FORMATS = "CSV, TSV, Excel, ODS, JSON, JSON Lines or Parquet"
 _NOT_TABLES = {

@@ -6,7 +6,7 @@ They are packed while the file is parsed, so that they are never all held, nor p
 from operator import itemgetter
 from typing import Any
 
-from reliability.study.spans.text import LARGEST_OFFSET, as_json
+from reliability.spans.study.text import LARGEST_OFFSET, as_json
 
 # The only key of a packed value. It holds one rating, as `study.spans.text` writes it.
 PACKED = "packed spans"

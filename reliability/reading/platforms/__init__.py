@@ -16,12 +16,11 @@ from reliability.reading.platforms import (
     prodigy,
     qualtrics,
     rater_maps,
-    span_files,
-    span_tables,
     toloka,
 )
 from reliability.reading.platforms.export import Export
 from reliability.reading.tables.table import Table
+from reliability.spans.reading import span_files, span_tables
 from reliability.study.options import ReadOptions
 from reliability.study.question_names import find_name
 

@@ -8,9 +8,9 @@ from reliability.notices.platforms import NO_RESPONSE_STATUS
 from reliability.notices.wording import quoted
 from reliability.reading.formats.cells import cell_text
 from reliability.reading.platforms.export import Export, are_rankings, likeliest_first
-from reliability.reading.spans.cells import with_spans
 from reliability.reading.tables.lists import as_list, as_records, part_text, split
 from reliability.reading.tables.table import Table
+from reliability.spans.reading.cells import with_spans
 from reliability.study.options import ReadOptions
 
 _SYSTEM = (

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from reliability.reading.platforms.export import Export
-from reliability.reading.spans.cells import with_spans
-from reliability.reading.spans.offsets import UTF_16
 from reliability.reading.tables.lists import as_list
 from reliability.reading.tables.roles import named
 from reliability.reading.tables.table import Table
+from reliability.spans.reading.cells import with_spans
+from reliability.spans.reading.offsets import UTF_16
 from reliability.study.options import ReadOptions
 from reliability.study.spelling import set_text
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from reliability.notices.notice import Notice
-from reliability.reading.spans.offsets import CODE_POINTS
 from reliability.reading.tables.profile import is_free_text
 from reliability.reading.tables.roles import words_of
 from reliability.reading.tables.table import Table
+from reliability.spans.reading.offsets import CODE_POINTS
 from reliability.stats.arrays import Mask
 from reliability.study.column import Column
 

@@ -8,9 +8,9 @@ from reliability.reading.formats.cells import cell_text
 from reliability.reading.formats.packed_results import PACKED
 from reliability.reading.platforms.export import Export
 from reliability.reading.platforms.label_studio_results import POSITION, Controls, export_of
-from reliability.reading.spans.cells import span_cell, with_spans
 from reliability.reading.tables.lists import as_records, part_text
 from reliability.reading.tables.table import Table
+from reliability.spans.reading.cells import span_cell, with_spans
 from reliability.study.options import ReadOptions
 
 _UNUSED, _CANCELLED, _KEY = "not a rating", "cancelled annotation", "ground-truth annotation"

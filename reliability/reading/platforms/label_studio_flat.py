@@ -18,9 +18,9 @@ from reliability.reading.platforms.label_studio_results import (
     export_of,
     lists_among,
 )
-from reliability.reading.spans.cells import with_spans
 from reliability.reading.tables.lists import as_list, as_records, part_text
 from reliability.reading.tables.table import Table
+from reliability.spans.reading.cells import with_spans
 from reliability.study.column import Column
 from reliability.study.options import ReadOptions
 from reliability.study.spelling import set_text

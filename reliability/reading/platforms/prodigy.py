@@ -3,10 +3,10 @@
 from reliability.notices.platforms import REVIEWED, TYPED_ANSWERS
 from reliability.reading.formats.json_records import flatten
 from reliability.reading.platforms.export import Export, varying_within
-from reliability.reading.spans.cells import with_spans
 from reliability.reading.tables.lists import as_list, as_records, part_text
 from reliability.reading.tables.profile import is_free_text
 from reliability.reading.tables.table import Table
+from reliability.spans.reading.cells import with_spans
 from reliability.study.options import ReadOptions
 
 _DRAWN_ON_TEXT = ("ner_manual", "spans_manual", "pos_manual")

@@ -21,12 +21,12 @@ _OVERRIDES: dict[tuple[object, str], Callable[..., Any]] = {}
 
 def by_kind(usual: Usual) -> Usual:
     """The function's first argument is a `Kind`, or has a `kind`."""
-    layer = ".".join(usual.__module__.split(".")[:2])
+    layer = usual.__module__.split(".")[1]
 
     @wraps(usual)
     def chosen(subject: Any, *args: Any, **kwargs: Any) -> Any:
         folder = (subject if isinstance(subject, Kind) else subject.kind).folder
-        module = import_module(f"{layer}.{folder}.overrides").__name__ if folder else ""
+        module = import_module(f"reliability.{folder}.{layer}.overrides").__name__ if folder else ""
         return _OVERRIDES.get((usual, module), usual)(subject, *args, **kwargs)
 
     return cast(Usual, chosen)

@@ -1,0 +1,294 @@
+"""A run of spans, and two. They answer all that `RunResults` and `PairResults` do, over units."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reliability.analysis.memo import remembered
+from reliability.analysis.pair_results import PairResults
+from reliability.analysis.run_results import Category, RunResults
+from reliability.spans.analysis.scored import Scored, scored
+from reliability.spans.stats import planning, raters, shares
+from reliability.spans.stats.corpus import Corpus
+from reliability.spans.stats.matching import F1s
+from reliability.stats import reasons
+from reliability.stats.arrays import Floats, Ints, Mask, sum_by
+from reliability.stats.counts import Counts
+from reliability.stats.difference import AlphaSpread
+from reliability.stats.estimate import Estimate
+from reliability.stats.forecast.curve import Forecast, scale_up
+from reliability.stats.forecast.measured import MeasuredPoint
+from reliability.stats.forecast.mixture import PANELS
+from reliability.stats.forecast.outlook import Outlook
+from reliability.stats.ground_truth import GroundTruth
+from reliability.stats.item_change import ItemChanges
+from reliability.stats.jackknife import Rows
+from reliability.stats.label_shift import LabelShift
+from reliability.stats.per_label import LabelReplication
+from reliability.stats.power import Power
+from reliability.stats.stability import Stability
+from reliability.stats.variability import Variability
+from reliability.stats.xrr import Replication
+
+NO_SHIFT_TEST = "The test of a shift in the labels’ shares takes items for independent, which tokens are not."
+
+
+@dataclass(frozen=True, eq=False)
+class SpanRun(RunResults):
+    @property
+    def scored(self) -> Scored:
+        return scored(self.question)
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.scored.corpus
+
+    @property
+    def panel(self) -> Mask:
+        return self.scored.of_run(self.index)
+
+    @property
+    def pairs_within(self) -> Mask:
+        return self.corpus.between(self.panel, self.panel)
+
+    @property
+    @remembered()
+    def alpha(self) -> Estimate:
+        return self.scored.agreement.alpha(self.panel)
+
+    def alpha_of_items(self, items: Ints) -> Estimate:
+        return self.scored.agreement.alpha(self.panel & np.isin(self.corpus.document, items))
+
+    def alpha_among(self, raters: Mask) -> float:
+        return self.scored.agreement.alpha(self.panel & raters[self.corpus.rater]).number
+
+    @property
+    @remembered()
+    def f1s(self) -> F1s:
+        return self.scored.matches.f1s(self.pairs_within)[0]
+
+    @property
+    @remembered()
+    def label_f1s(self) -> list[F1s]:
+        matches = self.scored.matches
+        return matches.f1s(self.pairs_within, matches.label, groups=self.corpus.n_labels)
+
+    @property
+    @remembered()
+    def rater_f1s(self) -> list[F1s]:
+        matches = self.scored.matches
+        return matches.f1s(self.pairs_within, *matches.raters, groups=self.corpus.n_raters)
+
+    @property
+    @remembered()
+    def label_counts(self) -> Floats:
+        """Spans of each label."""
+        marks = self.corpus.marks
+        return sum_by(marks.label, self.panel[marks.rating] & marks.opens, self.corpus.n_labels)
+
+    @property
+    def beside_alpha(self) -> dict[str, Estimate]:
+        return {"Exact F1": self.f1s.exact, "Overlap F1": self.f1s.overlap}
+
+    @property
+    def n_spans(self) -> int:
+        return int(self.label_counts.sum())
+
+    @property
+    @remembered()
+    def outcomes(self) -> Floats:
+        """For each label (rows), what the other raters of a document made of its spans."""
+        matches = self.scored.matches
+        return matches.summed(self.pairs_within, matches.label, self.corpus.n_labels)
+
+    @property
+    @remembered()
+    def alphas_without_raters(self) -> Floats:
+        return raters.alpha_without_each_rater(self.scored.agreement, self.panel)
+
+    @property
+    @remembered()
+    def alpha_spread(self) -> AlphaSpread:
+        terms, counted = self.scored.agreement.alpha_terms(self.panel)
+        without = np.full(len(counted), self.alpha.number)
+        without[counted] = terms.values_without
+        if self.data.ratings is None or not counted.any():
+            return AlphaSpread(self.alpha, without, counted)
+        of_raters = self.alphas_without_raters[self.data.ratings.pairable().workloads > 0]
+        variance, degrees = (float(part[0]) for part in Rows.single(len(of_raters)).variance(of_raters))
+        return AlphaSpread(self.alpha, without, counted, variance, degrees)
+
+    @property
+    @remembered()
+    def variability(self) -> Variability:
+        return shares.variability(self.corpus, self.panel)
+
+    @property
+    @remembered()
+    def item_variability(self) -> Floats:
+        return shares.variability_by(self.corpus, self.panel)[0]
+
+    @property
+    def label_variability(self) -> Floats:
+        return shares.variability_by(self.corpus, self.panel)[1]
+
+    @property
+    @remembered()
+    def tied(self) -> Mask:
+        return shares.tied_documents(self.corpus, self.scored.of_whole_run(self.index))
+
+    @property
+    def ties(self) -> int:
+        return int(self.tied.sum())
+
+    @property
+    @remembered("seed", "power_threshold", "power_draws", "power_unit")
+    def power(self) -> Power:
+        chosen = self.settings
+        return planning.power(
+            self.scored.agreement,
+            self.panel,
+            threshold=chosen.power_threshold,
+            draws=chosen.power_draws,
+            unit=chosen.power_unit,
+            seed=chosen.seed,
+        )
+
+    @property
+    @remembered("seed")
+    def _outlooks(self) -> list[Outlook | None]:
+        alphas = [each.alpha for each in self.categories]
+        return planning.outlooks(self.corpus, self.panel, alphas, self.settings.seed)
+
+    @property
+    @remembered("seed")
+    def forecast(self) -> Forecast:
+        single = self.scored.agreement.label_by_label().alpha(self.panel)
+        models = list(filter(None, self._outlooks))
+        return _forecast(single, Outlook.pooled(models) if models else None)
+
+    def category_forecasts(self, labels: tuple[int, ...]) -> list[Forecast]:
+        return [_forecast(self.categories[label].alpha, self._outlooks[label]) for label in labels]
+
+    @property
+    @remembered()
+    def categories(self) -> list[Category]:
+        agreement, panel = self.scored.agreement, self.panel
+        return [
+            Category(name, share, agreement.of_label(label).alpha(panel, reasons.LABEL_CONSTANT))
+            for label, (name, share) in enumerate(
+                zip(self.question.scale.labels, agreement.shares(panel).tolist(), strict=True)
+            )
+        ]
+
+    @property
+    def coefficients(self) -> dict[str, Estimate]:
+        return {"percent_agreement": self.percent_agreement}
+
+    @property
+    def percent_agreement(self) -> Estimate:
+        return Estimate.undefined("For spans it would mostly count the text that nobody marked.")
+
+    @property
+    def final_shares(self) -> list[float]:
+        return []
+
+
+def _forecast(single: Estimate, outlook: Outlook | None) -> Forecast:
+    """What would settle the forecast is counted in units, which says nothing of documents."""
+    if single.value is None or outlook is None:
+        return Forecast((single,) * len(PANELS))
+    return replace(scale_up(single, outlook), items_to_settle=None)
+
+
+@dataclass(frozen=True, eq=False)
+class SpanPair(PairResults):
+    @property
+    def scored(self) -> Scored:
+        return scored(self.question)
+
+    @property
+    def panels(self) -> tuple[Mask, Mask]:
+        """In the documents that both rated."""
+        return self.scored.agreement.shared(*map(self.scored.of_run, self.key))
+
+    @property
+    def _whole_panels(self) -> tuple[Mask, Mask]:
+        return self.scored.agreement.shared(*map(self.scored.of_whole_run, self.key))
+
+    @property
+    @remembered()
+    def replication(self) -> Replication:
+        return self.scored.agreement.replication(*self.panels)
+
+    @property
+    @remembered()
+    def f1s(self) -> F1s:
+        """Between a rater of one run and a rater of the other."""
+        (first, second), corpus = self.panels, self.scored.corpus
+        return self.scored.matches.f1s(corpus.between(first, second) | corpus.between(second, first))[0]
+
+    @property
+    @remembered()
+    def xrr_of_different_raters(self) -> Estimate | None:
+        if self.first.data.ratings is None or self.second.data.ratings is None:
+            return None
+        return self.scored.agreement.xrr_of_different_raters(*self.panels)
+
+    @property
+    def stability(self) -> Stability:
+        if not self.items:
+            return Stability("spearman", reason=reasons.NO_SHARED_ITEMS)
+        return shares.stability(self.category_stabilities)
+
+    @property
+    @remembered()
+    def category_stabilities(self) -> list[Stability]:
+        return shares.label_stabilities(self.scored.corpus, *self.panels)
+
+    @property
+    @remembered()
+    def _votes(self) -> list[Counts]:
+        return [shares.votes(self.scored.corpus, panel) for panel in self._whole_panels]
+
+    def _ground_truth(self, label: int | None = None) -> Estimate:
+        first, second = (
+            votes if label is None else votes.with_counts(votes.count * (votes.value == label))
+            for votes in self._votes
+        )
+        corpus = self.scored.corpus
+        return shares.ground_truth(corpus, first, second, corpus.sizes(self._whole_panels[0]) > 0)
+
+    @property
+    @remembered()
+    def ground_truth(self) -> GroundTruth:
+        return GroundTruth(self._ground_truth())
+
+    @property
+    @remembered()
+    def categories(self) -> list[LabelReplication]:
+        return [
+            LabelReplication(across.xrr, across.normalized, self._ground_truth(label))
+            for label in range(self.scored.corpus.n_labels)
+            for across in [
+                self.scored.agreement.of_label(label).replication(*self.panels, reasons.LABEL_CONSTANT)
+            ]
+        ]
+
+    @property
+    def label_shift(self) -> LabelShift:
+        return LabelShift("Stuart-Maxwell", reason=NO_SHIFT_TEST)
+
+    @property
+    def item_changes(self) -> ItemChanges:
+        """No document is tested for a change."""
+        none = np.zeros(0, dtype=np.int64)
+        return ItemChanges(none, np.zeros(0), none, np.zeros(0))
+
+    @property
+    def measured_curve(self) -> list[MeasuredPoint]:
+        return []
+
+
+def span_runs(runs: list[RunResults]) -> list[SpanRun]:
+    return [run for run in runs if isinstance(run, SpanRun)]

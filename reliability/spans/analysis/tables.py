@@ -1,0 +1,181 @@
+"""Tables of a span question."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from reliability.analysis.judges import judges
+from reliability.analysis.raters import profiles
+from reliability.analysis.results import Analysis
+from reliability.analysis.tables.frame import frame
+from reliability.spans.analysis import documents as by_document
+from reliability.spans.analysis.results import SpanPair, SpanRun, span_runs
+from reliability.spans.analysis.split import CAUSES, split
+from reliability.spans.stats.matching import EXACT
+from reliability.stats.arrays import Ints, factorize, pair_keys
+from reliability.stats.estimate import Estimate
+
+# Alpha is worked out for each pair of raters only in a team of up to so many pairs.
+MOST_PAIRS_WITH_ALPHA = 300
+
+
+def runs(analysis: Analysis) -> pd.DataFrame:
+    return frame(
+        "run documents raters spans alpha~ exact_f1~ overlap_f1~ tied_documents",
+        (
+            (
+                run.name,
+                run.data.n_items,
+                run.data.n_raters,
+                run.n_spans,
+                run.alpha,
+                run.f1s.exact,
+                run.f1s.overlap,
+                run.ties,
+            )
+            for run in span_runs(analysis.runs)
+        ),
+    )
+
+
+def labels(analysis: Analysis) -> pd.DataFrame:
+    return frame(
+        "label run spans unit_share alpha~ exact_f1~ overlap_f1~",
+        (
+            (each.label, run.name, int(count), each.share, each.alpha, f1s.exact, f1s.overlap)
+            for run in span_runs(analysis.runs)
+            for each, count, f1s in zip(run.categories, run.label_counts, run.label_f1s, strict=True)
+        ),
+    )
+
+
+def disagreement(analysis: Analysis) -> pd.DataFrame:
+    """Over all runs, the label with the most unmatched spans first."""
+    found, names = split(analysis), analysis.question.scale.labels
+    totals = found.outcomes.sum(axis=1)
+    order = np.argsort(found.outcomes[:, EXACT] - totals, kind="stable").tolist()
+    return frame(
+        "label comparisons same_span missed_span other_label_span other_boundary confused_with",
+        (
+            (
+                *(names[label], int(totals[label]), found.outcomes[label, EXACT] / totals[label]),
+                *(found.share(cause, label) for cause in CAUSES),
+                None if (other := found.confused_with(label)) is None else names[other],
+            )
+            for label in order
+            if totals[label]
+        ),
+    )
+
+
+def raters(analysis: Analysis, chosen: list[SpanRun] | None = None) -> pd.DataFrame:
+    """Lowest agreement first."""
+    code = {name: nth for nth, name in enumerate(analysis.question.raters)}
+
+    def rows(run: SpanRun) -> Iterator[tuple[object, ...]]:
+        corpus, marks = run.corpus, run.corpus.marks
+        spans = np.bincount(corpus.rater[marks.rating], run.panel[marks.rating] & marks.opens, len(code))
+        for each in sorted(
+            profiles(run), key=lambda each: 2 if each.agreement.value is None else each.agreement.value
+        ):
+            f1s, count = run.rater_f1s[code[each.rater]], int(spans[code[each.rater]])
+            yield (
+                *(each.rater, run.name, each.ratings, count, each.agreement),
+                *(f1s.exact, f1s.overlap, each.flag, each.alpha_without, each.seconds),
+            )
+
+    return frame(
+        "rater run documents spans rater_agreement~ exact_f1~ overlap_f1~ flag alpha_without seconds",
+        (row for run in chosen or span_runs(analysis.runs) for row in rows(run)),
+    )
+
+
+def rater_pairs(analysis: Analysis, chosen: list[SpanRun] | None = None) -> pd.DataFrame:
+    names = analysis.question.raters
+
+    def rows(run: SpanRun) -> Iterator[tuple[object, ...]]:
+        corpus, matches, within = run.corpus, run.scored.matches, run.pairs_within
+        one, other = (corpus.rater[side] for side in corpus.pairs)
+        keys = pair_keys(np.minimum(one, other), np.maximum(one, other), len(names))
+        teams, team = factorize(keys[within])
+        f1s = matches.f1s(within, np.searchsorted(teams, keys[matches.pair]), groups=len(teams))
+        for key, shared, found in zip(teams.tolist(), np.bincount(team) // 2, f1s, strict=True):
+            pair = divmod(key, len(names))
+            panel = run.panel & np.isin(corpus.rater, pair) if len(teams) <= MOST_PAIRS_WITH_ALPHA else None
+            alpha = Estimate(None) if panel is None else run.scored.agreement.alpha(panel)
+            yield run.name, *(names[each] for each in pair), int(shared), alpha, found.exact, found.overlap
+
+    return frame(
+        "run rater other_rater documents alpha~ exact_f1~ overlap_f1~",
+        (
+            row
+            for run in chosen or span_runs(analysis.runs)
+            if run.data.ratings is not None
+            for row in rows(run)
+        ),
+    )
+
+
+def run_pairs(analysis: Analysis) -> pd.DataFrame:
+    return frame(
+        "first_run second_run documents xrr~ exact_f1~ overlap_f1~",
+        (
+            (*pair.names, pair.items, pair.replication.xrr, pair.f1s.exact, pair.f1s.overlap)
+            for pair in analysis.pairs
+            if isinstance(pair, SpanPair)
+        ),
+    )
+
+
+def documents(analysis: Analysis, chosen: Ints | None = None) -> pd.DataFrame:
+    """A row for each document and run, the most disputed first. Its numbers are its own, with no interval."""
+    question = analysis.question
+    order = by_document.most_disputed(analysis) if chosen is None else chosen
+    parts = []
+    for run in span_runs(analysis.runs):
+        corpus, outcomes = run.corpus, by_document.outcomes_by_document(run)[order]
+        exact, overlap, alpha = by_document.agreement_by_document(run)
+        ratings = corpus.sizes(run.panel)[order]
+        part = pd.DataFrame(
+            {
+                "item": [question.items[nth] for nth in order.tolist()],
+                "run": run.name,
+                "raters": ratings.astype(int),
+                "alpha": alpha[order],
+                "exact_f1": exact[order],
+                "overlap_f1": overlap[order],
+                **{f"{cause}_count": outcomes[:, column].astype(int) for cause, column in CAUSES.items()},
+                "tied": run.tied[order],
+                "text": [corpus.texts[nth] for nth in order.tolist()],
+            }
+        )
+        parts.append(part[ratings > 0])
+    table = pd.concat(parts).sort_index(kind="stable")
+    return table.set_axis(order[table.index])
+
+
+def phrases(analysis: Analysis) -> pd.DataFrame:
+    return frame(
+        "phrase disputed_places places marked_as other_boundaries unmarked",
+        (
+            (
+                *(each.text, each.disputed, each.places),
+                ", ".join(f"{label} {count:,}" for label, count in each.labels.items()),
+                *(each.other_boundaries, each.unmarked),
+            )
+            for each in by_document.inconsistent_phrases(analysis)
+        ),
+    )
+
+
+def judges_f1(analysis: Analysis) -> pd.DataFrame:
+    return frame(
+        "judge run documents exact_f1~ human_exact_f1~ overlap_f1~ human_overlap_f1~",
+        (
+            (each.name, each.run, each.items, own.exact, people.exact, own.overlap, people.overlap)
+            for each in judges(analysis)
+            if each.f1s
+            for own, people in [each.f1s]
+        ),
+    )

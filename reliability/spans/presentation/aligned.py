@@ -1,0 +1,125 @@
+"""A document line by line, with each rater's spans under the text."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from reliability.presentation import palette
+from reliability.spans.study.text import Span
+
+LINE_WIDTH = 100
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Without a `label` it is unmarked, and only holds the place of the text above it."""
+
+    text: str
+    label: str = ""
+    colour: str = ""
+
+
+@dataclass(frozen=True)
+class Lane:
+    """It repeats the whole line, so that it lines up in any script. Overlapping spans take further lanes."""
+
+    name: str
+    stretches: list[Stretch]
+    is_final: bool
+
+
+@dataclass(frozen=True)
+class TextLine:
+    """A line that nobody marked has no lanes."""
+
+    text: str
+    lanes: list[Lane]
+    is_disputed: bool
+
+
+def aligned(
+    text: str,
+    raters: Mapping[str, Sequence[Span]],
+    finals: Mapping[str, Sequence[Span]],
+    labels: Sequence[str],
+) -> list[TextLine]:
+    """Spans are by the name of their lane. The `finals` are shown only on lines that are disputed."""
+    colours = {label: palette.of_label(code, 0) for code, label in enumerate(labels)}
+
+    def line(start: int, end: int) -> TextLine:
+        def within(spans: Sequence[Span]) -> list[Span]:
+            return [span for span in spans if any(a < end and start < b for a, b in span.pieces)]
+
+        def lanes(of: Mapping[str, Sequence[Span]]) -> list[Lane]:
+            return [
+                Lane(name * (not nth), list(_stretches(text, start, end, layer, colours)), of is finals)
+                for name, spans in of.items()
+                for nth, layer in enumerate(_layers(within(spans)))
+            ]
+
+        said = {frozenset(within(spans)) for spans in raters.values()}
+        is_disputed = len(said) > 1 or any({frozenset(within(spans))} != said for spans in finals.values())
+        shown = lanes(raters) + (lanes(finals) if is_disputed else []) if is_disputed or any(said) else []
+        return TextLine(text[start:end], shown, is_disputed)
+
+    return [line(*edges) for edges in _lines(text)]
+
+
+def is_right_to_left(text: str) -> bool:
+    """By most of its letters, as it may open with a Latin name."""
+    directions = [unicodedata.bidirectional(character) for character in text[:2000]]
+    return directions.count("R") + directions.count("AL") > directions.count("L")
+
+
+def _lines(text: str) -> Iterator[tuple[int, int]]:
+    """Broken at a space where there is one, and never between a letter and its marks."""
+    for paragraph in re.finditer(r"[^\r\n]+", text):
+        start, space, width = paragraph.start(), 0, 0
+        for place in range(*paragraph.span()):
+            if text[place].isspace():
+                space = place + 1
+            elif width >= LINE_WIDTH and _width(text[place]) and text[place - 1] != "\u200d":
+                end = space if space > start + LINE_WIDTH // 4 else place
+                yield start, end
+                start, width = end, sum(map(_width, text[end:place]))
+            width += _width(text[place])
+        if text[start : paragraph.end()].strip():
+            yield start, paragraph.end()
+
+
+def _width(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Mc", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+
+
+def _layers(spans: list[Span]) -> list[list[tuple[int, int, str]]]:
+    layers: list[list[tuple[int, int, str]]] = [[]]
+    pieces = [
+        (start, end, span.label + f" ({nth}/{len(span.pieces)})" * (len(span.pieces) > 1))
+        for span in spans
+        for nth, (start, end) in enumerate(span.pieces, start=1)
+    ]
+    for piece in sorted(pieces, key=lambda each: (each[0], -each[1])):
+        free = next((layer for layer in layers if not layer or layer[-1][1] <= piece[0]), None)
+        if free is None:
+            layers.append(free := [])
+        free.append(piece)
+    return layers
+
+
+def _stretches(
+    text: str, start: int, end: int, layer: list[tuple[int, int, str]], colours: Mapping[str, str]
+) -> Iterator[Stretch]:
+    for first, last, label in layer:
+        first, last = max(first, start), min(last, end)
+        if first < last:
+            yield Stretch(text[start:first])
+            yield Stretch(
+                text[first:last],
+                label,
+                colours.get(label) or colours.get(label.rpartition(" (")[0], palette.OF_LABELS[-1]),
+            )
+            start = last
+    yield Stretch(text[start:end])

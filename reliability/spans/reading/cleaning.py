@@ -1,0 +1,316 @@
+"""From the spans that a file holds to ratings: checked against their text, trimmed, and spelled one way."""
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from reliability.notices.errors import Doubt, Fix, InputError
+from reliability.notices.wording import counted, names, quoted
+from reliability.reading.detect.plan import OF_SYSTEMS
+from reliability.reading.ratings.draft import NO_RATING, Draft
+from reliability.reading.ratings.duplicates import resolve_repeats
+from reliability.reading.ratings.systems import with_systems
+from reliability.reading.ratings.vocabulary import EMPTY_LIST, spellings
+from reliability.spans import notices as say
+from reliability.spans.reading import offsets
+from reliability.spans.reading.cells import not_spans
+from reliability.spans.stats.marks import Marks
+from reliability.spans.stats.tokens import Characters
+from reliability.spans.study.text import NOTHING_MARKED, Span, marks_of, parsed, renamed, spans_in, texts_of
+from reliability.stats.arrays import Ints, Mask, sum_by
+from reliability.study import limits
+from reliability.study.column import Column
+from reliability.study.options import ReadOptions
+from reliability.study.spelling import find
+
+# Without quotes, offsets are counted in another way only if that leaves this few of the words that they cut.
+FEWEST_CUT_WORDS, SHARE_STILL_CUT = 2, 0.25
+_SKIP = Fix("Leave out the ratings that do not fit", {"skip_misfits": True})
+
+
+def clean_spans(draft: Draft, options: ReadOptions) -> Draft:
+    """Afterwards all ratings of a document have the same text, and offsets count its code points."""
+    if options.reference:
+        raise InputError(
+            "Spans cannot be compared with --reference. Give the existing spans as a rater or a judge."
+        )
+    if any(role in draft.records for role in OF_SYSTEMS):
+        draft.ledger.note(say.NO_SYSTEMS())
+        # An item may still be an input that several systems answered.
+        draft = with_systems(draft).without(*OF_SYSTEMS)
+    draft = _without_unopened(_only_spans(draft), options)
+    if not len(draft.origin):
+        return draft
+    placing = _Placing(_with_judges_matched(draft, options))
+    placing.count_in_code_points()
+    placing.move_to_one_copy()
+    draft, marks = placing.without_misfits(options)
+    marks, labels = _spelled(_trimmed(marks, draft), placing.labels, draft, options)
+    distinct = marks.distinct()
+    if repeats := len(marks.firsts) - len(distinct.firsts):
+        draft.ledger.note(say.REPEATED(spans=repeats))
+    peers = np.bincount(draft["item"].codes)[draft["item"].codes]
+    advice = "Score fewer runs or documents at a time."
+    limits.check(
+        peers.sum() + peers[marks.rating].sum(), limits.SPAN_PAIRS, "comparisons", "The study", advice
+    )
+    draft = draft.put(label=Column.of(texts_of(distinct, labels))).without("counting", "lists_unopened")
+    if options.unit:
+        draft = draft.put(unit=Column.constant(options.unit, len(draft.origin)))
+    return resolve_repeats(draft, options, sets=False).without("time")
+
+
+def _file_of(draft: Draft, row: int) -> str:
+    return draft.ledger.piece_of(int(draft.origin[row])).name
+
+
+def _only_spans(draft: Draft) -> Draft:
+    """A file in which a rater marked nothing at all does not show that it is of spans."""
+    label = draft["label"]
+    foreign = draft.records.get("counting").blank & (draft.origin >= 0) & label.where(EMPTY_LIST.__ne__)
+    if foreign.any():
+        raise not_spans(draft.place(foreign), label[int(foreign.argmax())])
+    return draft.put(label=label.map(lambda text: NOTHING_MARKED if text == EMPTY_LIST else text))
+
+
+def _without_unopened(draft: Draft, options: ReadOptions) -> Draft:
+    empty = draft["label"].where(NOTHING_MARKED.__eq__)
+    if EMPTY_LIST in options.missing and empty.any():
+        draft.ledger.note(say.EMPTY_LEFT_OUT(ratings=int(empty.sum())))
+        return draft.drop(empty, NO_RATING)
+    if (doubtful := empty & ~draft.records.get("lists_unopened").blank).any():
+        files = list(dict.fromkeys(_file_of(draft, row) for row in np.flatnonzero(doubtful).tolist()))
+        draft.ledger.note(say.MAYBE_UNOPENED(files=files, ratings=int(doubtful.sum())))
+        # Where every rater left a document empty, it most likely holds nothing to mark.
+        marked = sum_by(draft["item"].codes, ~empty, len(draft["item"].values))[draft["item"].codes] > 0
+        if (doubtful & marked).any() and "" not in options.missing:
+            answers = (
+                Fix("A document without spans was never opened", {"missing": (EMPTY_LIST,)}),
+                Fix("A document without spans was read, and held nothing to mark", {"missing": ("",)}),
+            )
+            cause = "the format does not say whether a rater opened a document that has no spans"
+            draft.ledger.doubts.append(Doubt("unopened", cause, answers))
+    return draft
+
+
+def _with_judges_matched(draft: Draft, options: ReadOptions) -> Draft:
+    """A model is given the texts, and often not the IDs that an annotation tool keys them on."""
+    is_judge = draft["rater"].where(options.judge.__contains__)
+    item, text = draft["item"], draft.records.get("text")
+    strangers = np.flatnonzero(is_judge & ~np.isin(item.codes, item.codes[~is_judge]) & ~text.blank).tolist()
+    if not strangers:
+        return draft
+    owners, codes = defaultdict[str, set[int]](set), item.codes.copy()
+    for owner, copy in set(zip(item.codes[~is_judge].tolist(), text.codes[~is_judge].tolist(), strict=True)):
+        owners[" ".join(text.values[copy].split())].add(owner)
+    for row in strangers:
+        if len(found := owners[" ".join(text[row].split())]) == 1:
+            (codes[row],) = found
+    if matched := int((codes != item.codes).sum()):
+        draft.ledger.note(say.MATCHED_BY_TEXT(ratings=matched))
+    return draft.put(item=Column(codes, item.values))
+
+
+class _Placing:
+    """Puts each rating's spans on its document's text, and keeps why any of them will not go there."""
+
+    def __init__(self, draft: Draft) -> None:
+        item, text = draft["item"], draft.records.get("text")
+        self.draft, self.faults = draft, dict[int, str]()
+        self.ratings: list[Any] = parsed(draft["label"].cells())
+        self.marks, self.labels = marks_of(self.ratings)
+        self.copy = _commonest_copy(item, text)
+        self.text = Column(np.where(text.blank, self.copy.codes, text.codes), text.values)
+        for row in np.flatnonzero(self.copy.blank).tolist():
+            self.faults[row] = "has no text. Give it on one of its rows, or choose its column with --text"
+
+    def count_in_code_points(self) -> None:
+        """Quotes decide for their own rating. Without any, a file's ratings are decided together."""
+        counting, may_differ = self.draft.records.get("counting"), self.text.where(offsets.has_wide_or_crlf)
+        unquoted, changed = defaultdict[str, list[int]](list), defaultdict[tuple[str, str], list[int]](list)
+        marks, lengths = self.marks, self.text.numbers(len)
+        outside = (marks.start < 0) | (marks.start > marks.end) | (marks.end > lengths[marks.rating])
+        strays = set(marks.rating[outside].tolist())
+        for row, rating in enumerate(self.ratings):
+            if row in self.faults or not rating[0]:
+                continue
+            if len(rating) > 2:
+                if row not in strays and self._is_as_quoted(row, may_differ=may_differ[row]):
+                    continue
+                if way := self._placed(row, [counting[row], *offsets.COUNTINGS]):
+                    changed[_file_of(self.draft, row), way].append(row)
+            elif may_differ[row] and counting[row]:
+                unquoted[_file_of(self.draft, row)].append(row)
+            elif row in strays:
+                self._placed(row, [offsets.CODE_POINTS])
+        for file, rows in unquoted.items():
+            way = self._counting_of(rows, counting[rows[0]])
+            changed[file, way] += [row for row in rows if self._placed(row, [way])]
+        for (file, way), rows in changed.items():
+            if rows:
+                document = self.draft["item"][rows[0]]
+                self.draft.ledger.note(
+                    say.OTHER_COUNTING(files=[file], ratings=len(rows), counting=way, document=document)
+                )
+
+    def _is_as_quoted(self, row: int, *, may_differ: bool) -> bool:
+        """The usual case, found quickly: letter for letter, where the format's own counting moves nothing."""
+        if may_differ and self.draft["counting"][row] != offsets.CODE_POINTS:
+            return False
+        (edges, _, quotes), text = self.ratings[row], self.text[row]
+        return bool([text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)] == quotes)
+
+    def _spans(self, row: int) -> list[Span]:
+        return spans_in(self.draft["label"][row])
+
+    def _put(self, row: int, spans: list[Span]) -> None:
+        own, pieces = (
+            slice(*self.marks.bounds[row : row + 2]),
+            [piece for span in spans for piece in span.pieces],
+        )
+        self.marks.start[own], self.marks.end[own] = np.reshape(pieces, (-1, 2)).T
+
+    def _placed(self, row: int, ways: list[str]) -> str | None:
+        """By the first of the ways that fits, which is returned if it moved a span."""
+        spans, quotes, text = self._spans(row), [*self.ratings[row], ()][2], self.text[row]
+        faults = []
+        for way in dict.fromkeys(ways):
+            placed = offsets.converted(spans, text, way)
+            if (fault := offsets.misfit(placed, quotes, text)) is None:
+                self._put(row, placed)
+                return way if placed != spans else None
+            faults.append(fault)
+        nth, why = faults[0]
+        (start, _), (_, end) = spans[nth].pieces[0], spans[nth].pieces[-1]
+        self.faults[row] = f"has a span from {start} to {end} that {why}. Correct the span or the text"
+        return None
+
+    def _counting_of(self, rows: list[int], documented: str) -> str:
+        ratings = [(self._spans(row), self.text[row]) for row in rows]
+
+        def cut(way: str) -> int:
+            return sum(
+                offsets.bad_edges(offsets.converted(spans, text, way), text) for spans, text in ratings
+            )
+
+        if (as_documented := cut(documented)) < FEWEST_CUT_WORDS:
+            return documented
+        cuts = {way: cut(way) for way in offsets.COUNTINGS}
+        best = min(cuts, key=cuts.__getitem__)
+        return best if cuts[best] <= SHARE_STILL_CUT * as_documented else documented
+
+    def move_to_one_copy(self) -> None:
+        item, aligned = self.draft["item"], []
+        for row in np.flatnonzero(self.text.codes != self.copy.codes).tolist():
+            text, copy = self.text[row], self.copy[row]
+            if row in self.faults:
+                continue
+            if text.split() == copy.split():
+                own = self.marks.take(np.array([row]))
+                pieces = [
+                    Span((piece,), "") for piece in zip(own.start.tolist(), own.end.tolist(), strict=True)
+                ]
+                self._put(row, offsets.moved(pieces, text, copy))
+                aligned.append(row)
+            else:
+                holder = (item.codes == item.codes[row]) & (self.draft["text"].codes == self.copy.codes[row])
+                self.faults[row] = (
+                    _how_they_differ(text, copy, self.draft.place(holder)) if not self.faults else ""
+                )
+        if aligned:
+            documents, first = len(set(item.codes[aligned].tolist())), aligned[0]
+            self.draft.ledger.note(
+                say.COPIES_ALIGNED(documents=documents, document=item[first], place=self.draft.place(first))
+            )
+
+    def without_misfits(self, options: ReadOptions) -> tuple[Draft, Marks]:
+        draft = self.draft.put(text=self.copy)
+        if not self.faults:
+            return draft, self.marks
+        (first, why), item = next(iter(self.faults.items())), draft["item"]
+        if not options.skip_misfits or len(self.faults) == len(self.ratings):
+            others = [each for each in dict.fromkeys(item[row] for row in self.faults) if each != item[first]]
+            also = f" {counted(len(others), 'other document does', 'other documents do')} not fit either: "
+            raise InputError(
+                f"{draft.place(first)}: the document {quoted(item[first])} {why}, or leave such ratings "
+                "out with "
+                f"--skip-misfits.{f'{also}{names(others, 5)}.' * bool(others)}",
+                [_SKIP] * (not options.skip_misfits),
+            )
+        draft.ledger.note(
+            say.MISFITS_LEFT_OUT(ratings=len(self.faults), document=item[first], place=draft.place(first))
+        )
+        misfits = np.isin(np.arange(len(item)), list(self.faults))
+        return draft.drop(misfits, "its spans do not fit the text"), self.marks.take(np.flatnonzero(~misfits))
+
+
+def _commonest_copy(item: Column, text: Column) -> Column:
+    """For each rating, the text that most ratings of its document have. Among equals it is the shortest."""
+    cells, times = np.unique(item.codes.astype(np.int64) * len(text.values) + text.codes, return_counts=True)
+    owner, code = np.divmod(cells, len(text.values))
+    lengths = np.fromiter(map(len, text.values), np.int64, len(text.values))[code]
+    order = np.lexsort((lengths, -times, lengths == 0, owner))
+    best = order[np.diff(owner[order], prepend=-1) > 0]
+    chosen = np.zeros(len(item.values), dtype=np.int32)
+    chosen[owner[best]] = code[best]
+    return Column(chosen[item.codes], text.values)
+
+
+def _how_they_differ(text: str, copy: str, place: object) -> str:
+    pairs = enumerate(zip(text, copy, strict=False))
+    at = next((nth for nth, (a, b) in pairs if a != b), min(len(text), len(copy)))
+    own, other = (quoted(each[max(at - 15, 0) : at + 25]) for each in (text, copy))
+    return (
+        f"differs from its copy at {place} from character {at:,} on: {own} against {other}. Give every rater "
+        "the same text, check --item"
+    )
+
+
+def _trimmed(marks: Marks, draft: Draft) -> Marks:
+    text = draft["text"].compact()
+    characters = Characters.of(text.values)
+    base = characters.starts[text.codes[marks.rating]]
+    start, end = base + marks.start, base + marks.end
+
+    def shrink(edge: Ints, step: int) -> None:
+        moving = np.arange(len(edge))
+        while len(
+            moving := moving[(start[moving] < end[moving]) & characters.is_space(edge[moving] - (step < 0))]
+        ):
+            edge[moving] += step
+
+    shrink(start, 1)
+    shrink(end, -1)
+    kept: Mask = start < end
+    if changed := len(np.unique(marks.span[kept & (end - start != marks.end - marks.start)])):
+        draft.ledger.note(say.TRIMMED(spans=changed))
+    trimmed = replace(marks, start=start - base, end=end - base).where(kept)
+    if lost := len(marks.firsts) - len(trimmed.firsts):
+        draft.ledger.note(say.EMPTY(spans=lost, place=draft.place(int(marks.rating[~kept][0]))))
+    return trimmed
+
+
+def _spelled(marks: Marks, labels: list[str], draft: Draft, options: ReadOptions) -> tuple[Marks, list[str]]:
+    advice = "The label column may hold the marked text; check --label."
+    limits.check(len(labels), limits.SPAN_LABELS, "different labels of spans", "The study", advice)
+    by_people = ~draft["rater"].where(options.judge.__contains__)[marks.rating]
+    times = sum_by(marks.label, by_people & marks.opens, len(labels)).tolist()
+    human = {label: count for label, count in zip(labels, times, strict=True) if count}
+    if not human:
+        raise InputError(f"{draft.place(0)}: no rater marked any span, so there is nothing to score.")
+    known = spellings(
+        human,
+        [labels[code] for code in np.unique(marks.label[~by_people]).tolist() if labels[code] not in human],
+        options,
+        draft.ledger,
+    )
+    if options.positive is not None:
+        if (only := find(options.positive, filter(None, known.values()))) is None:
+            raise InputError(f"No span has the label {quoted(options.positive)}. Correct --positive.")
+        draft.ledger.note(say.ONE_LABEL(label=only))
+        known = {text: label if label == only else "" for text, label in known.items()}
+    if not any(known[label] for label in human):
+        raise InputError(f"{draft.place(0)}: no spans are left to score. Check --missing.")
+    return renamed(marks, labels, lambda label: known.get(label, ""))

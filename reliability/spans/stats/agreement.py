@@ -1,0 +1,228 @@
+"""Alpha and xRR over units. Their sums are added up by document, and the jackknife leaves out documents."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reliability.spans.stats.corpus import Corpus
+from reliability.stats import reasons
+from reliability.stats.arrays import Floats, Ints, Mask, divide, sum_by
+from reliability.stats.counts import Counts
+from reliability.stats.distances.base import Distance
+from reliability.stats.distances.nominal import Nominal
+from reliability.stats.distances.sets import Hamming, Masi
+from reliability.stats.estimate import Estimate
+from reliability.stats.jackknife import Disagreement, Rows
+from reliability.stats.lazy import lazy
+from reliability.stats.xrr import Replication, normalize
+
+NOTHING_VARIES = "The raters marked nothing, or everything alike, so agreement cannot be told from chance."
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    """What every coefficient needs to know of the units. A value is a set of labels, and 0 the empty set.
+
+    Attributes:
+        totals: Each rating's units by value.
+        members: Each value's labels.
+        differences: Wherever two ratings differ: their pair, the two values, and the units.
+    """
+
+    corpus: Corpus
+    totals: Counts
+    members: Counts
+    differences: tuple[Ints, Ints, Ints, Floats]
+    distance: Distance
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> Agreement:
+        segments, ratings = corpus.segments, len(corpus.document)
+        rating, segment, label = segments.picked
+        opens = (np.diff(rating, prepend=-1) != 0) | (np.diff(segment, prepend=-1) != 0)
+        sets = Counts(np.cumsum(opens) - 1, label, np.ones(len(label)), int(opens.sum()), corpus.n_labels)
+        value, members = _coded(sets)
+        rating, segment = rating[opens], segment[opens]
+        # Each rating has a slot for every segment of its document.
+        first = np.searchsorted(segments.document, np.arange(corpus.n_documents + 1))
+        width = np.diff(first)[corpus.document]
+        base = np.cumsum(width) - width - first[corpus.document]
+        said = np.zeros(width.sum(), dtype=np.int32)
+        said[base[rating] + segment] = value
+        nth, other = corpus.with_peers(rating)
+        theirs = said[base[other] + segment[nth]]
+        # Each difference is listed once, under the rating with the higher code.
+        differs = np.flatnonzero(value[nth] > theirs)
+        nth, units = nth[differs], segments.units[segment]
+        differences = corpus.pair_of(rating[nth], other[differs]), value[nth], theirs[differs], units[nth]
+        marked = Counts.tally(rating, value, ratings, members.n_items, units)
+        rest = segments.document_units[corpus.document] - marked.sizes
+        unmarked = Counts(
+            np.arange(ratings), np.zeros(ratings, dtype=np.int64), rest, ratings, members.n_items
+        )
+        return cls(corpus, marked.plus(unmarked.with_counts(rest)), members, differences, Masi(members))
+
+    def of_label(self, label: int) -> Agreement:
+        """The yes/no task of one label."""
+        has = np.zeros(self.members.n_items, dtype=np.int64)
+        has[self.members.item[self.members.value == label]] = 1
+        pair, own, theirs, units = self.differences
+        totals, kept = self.totals, has[own] != has[theirs]
+        return Agreement(
+            self.corpus,
+            Counts.tally(totals.item, has[totals.value], totals.n_items, 2, totals.count),
+            Counts.tally(np.ones(1, dtype=np.int64), np.zeros(1, dtype=np.int64), 2, 1),
+            (pair[kept], has[own[kept]], has[theirs[kept]], units[kept]),
+            Nominal(),
+        )
+
+    def merged(self, kept: int, gone: int) -> Agreement:
+        """With two labels as one. Values that have become the same set are at no distance."""
+        old = self.members
+        members = Counts.tally(
+            old.item, np.where(old.value == gone, kept, old.value), old.n_items, old.n_values
+        )
+        return replace(self, members=members, distance=Masi(members))
+
+    def label_by_label(self) -> Agreement:
+        """With the yes/no tasks of all labels pooled, as final labels are compared."""
+        return replace(self, distance=Hamming(self.members))
+
+    @lazy
+    def apart(self) -> Floats:
+        """For each pair of ratings, the distance summed over the document's units."""
+        pair, own, theirs, units = self.differences
+        one, other = self.corpus.pairs
+        half = sum_by(pair, units * self.distance.pairwise(own, theirs), len(one))
+        return half + half[self.corpus.pair_of(other, one)]
+
+    def by_document(self, panel: Mask) -> Counts:
+        totals, corpus = self.totals, self.corpus
+        own = panel[totals.item]
+        document = corpus.document[totals.item[own]]
+        return Counts.tally(
+            document, totals.value[own], corpus.n_documents, totals.n_values, totals.count[own]
+        )
+
+    def shares(self, panel: Mask) -> Floats:
+        """The share of the panel's units that have each label."""
+        totals, members = self.by_document(panel).totals, self.members
+        return divide(sum_by(members.value, totals[members.item], members.n_values), totals.sum(), 0)
+
+    def _summed(self, pairs: Mask) -> Floats:
+        corpus = self.corpus
+        return sum_by(corpus.document[corpus.pairs[0][pairs]], self.apart[pairs], corpus.n_documents)
+
+    def alpha_terms(self, panel: Mask) -> tuple[Disagreement, Mask]:
+        """With the documents that count: those with two ratings and any text."""
+        corpus = self.corpus
+        panel = corpus.pairable(panel)
+        table = self.by_document(panel)
+        kept = table.sizes > 0
+        table, ratings = table.select(kept), corpus.sizes(panel)[kept]
+        terms = within_documents(
+            sizes=table.sizes,
+            observed=self._summed(corpus.between(panel, panel))[kept] / (ratings - 1),
+            to_all=table.dot(self.distance.spread(table.totals)),
+            to_own=self.distance.within(table),
+            raters=ratings,
+            marked=_is_marked(table),
+        )
+        return terms, kept
+
+    def alpha(self, panel: Mask, reason: str = NOTHING_VARIES) -> Estimate:
+        terms, kept = self.alpha_terms(panel)
+        return terms.estimate(reason) if kept.any() else Estimate.undefined(reasons.NO_PAIRS)
+
+    def alpha_of_each_document(self, panel: Mask) -> Floats:
+        """On its own units alone. NaN where it has one rating, or nothing is marked."""
+        table, corpus = self.by_document(panel), self.corpus
+        observed = divide(self._summed(corpus.between(panel, panel)), corpus.sizes(panel) - 1)
+        return 1 - divide((table.sizes - 1) * observed, self.distance.within(table))
+
+    def shared(self, first: Mask, second: Mask) -> tuple[Mask, Mask]:
+        """Both panels, cut to the documents that both rated."""
+        corpus = self.corpus
+        both = (corpus.sizes(first) * corpus.sizes(second) * corpus.segments.document_units > 0)[
+            corpus.document
+        ]
+        return first & both, second & both
+
+    def xrr_terms(self, first: Mask, second: Mask, pairs: Mask) -> tuple[Disagreement, Mask]:
+        """From the given pairs across two panels, with the documents that have any."""
+        corpus = self.corpus
+        compared = sum_by(corpus.document[corpus.pairs[0][pairs]], None, corpus.n_documents)
+        kept = compared > 0
+        a, b = (self.by_document(panel).select(kept) for panel in (first, second))
+        ratings = corpus.sizes(first)[kept], corpus.sizes(second)[kept]
+        observed = (ratings[0] + ratings[1]) * self._summed(pairs)[kept] / compared[kept]
+        to_b, to_a = a.dot(self.distance.spread(b.totals)), b.dot(self.distance.spread(a.totals))
+        rows = Rows.single(a.n_items)
+        all_a, all_b = rows.sum(a.sizes), rows.sum(b.sizes)
+        left_a, left_b = all_a - a.sizes, all_b - b.sizes
+        terms = Disagreement(
+            rows,
+            observed=divide(rows.sum(observed), all_a + all_b),
+            expected=divide(rows.sum(to_b), all_a * all_b),
+            observed_without=divide(observed.sum() - observed, left_a + left_b),
+            expected_without=divide(to_b.sum() - to_b - to_a + self.distance.between(a, b), left_a * left_b),
+            raters=1 + divide(np.sqrt(rows.sum(ratings[0]) * rows.sum(ratings[1])), rows.sum(), 1),
+            differ=divide(rows.sum(_is_marked(a) | _is_marked(b)), rows.sum(), 0),
+        )
+        return terms, kept
+
+    def replication(self, first: Mask, second: Mask, reason: str = NOTHING_VARIES) -> Replication:
+        first, second = self.shared(first, second)
+        if not first.any():
+            return Replication(*[Estimate.undefined(reasons.NO_SHARED_ITEMS)] * 2)  # type: ignore[arg-type]
+        across, shared = self.xrr_terms(first, second, self.corpus.between(first, second))
+        within = [(terms, kept[shared]) for terms, kept in map(self.alpha_terms, (first, second))]
+        alphas = tuple(terms.estimate(reason) for terms, _ in within)
+        return Replication(across.estimate(reason), normalize(across, within)[0], alphas)
+
+    def xrr_of_different_raters(self, first: Mask, second: Mask) -> Estimate | None:
+        """None when no rater meets their own rating."""
+        first, second = self.shared(first, second)
+        corpus, (one, other) = self.corpus, self.corpus.pairs
+        pairs, is_own = corpus.between(first, second), corpus.rater[one] == corpus.rater[other]
+        if not (pairs & is_own).any():
+            return None
+        if not (pairs & ~is_own).any():
+            return Estimate.undefined("No document was rated by different people in the two runs.")
+        return self.xrr_terms(first, second, pairs & ~is_own)[0].estimate(NOTHING_VARIES)
+
+
+def within_documents(
+    *, sizes: Floats, observed: Floats, to_all: Floats, to_own: Floats, raters: Floats, marked: Mask
+) -> Disagreement:
+    """Alpha's parts from sums by document. `to_own` is the distance among all of a document's values."""
+    rows = Rows.single(len(sizes))
+    n = rows.sum(sizes)
+    left = n - sizes
+    return Disagreement(
+        rows,
+        observed=divide(rows.sum(observed), n),
+        expected=divide(rows.sum(to_all), n * (n - 1)),
+        observed_without=divide(observed.sum() - observed, left),
+        expected_without=divide(to_all.sum() - 2 * to_all + to_own, left * (left - 1)),
+        raters=divide(rows.sum(raters), rows.sum(), 2),
+        differ=divide(rows.sum(marked), rows.sum(), 0),
+    )
+
+
+def _is_marked(table: Counts) -> Mask:
+    return table.per_item(table.count * (table.value > 0)) > 0
+
+
+def _coded(sets: Counts) -> tuple[Ints, Counts]:
+    """Each set's code, and each code's labels. The empty set comes first, and then each label alone."""
+    labels, several = sets.n_values, np.flatnonzero(sets.widths > 1)
+    larger = sets.take(several)
+    _, example, number = np.unique(larger.fingerprints(), return_index=True, return_inverse=True)
+    value = sets.value[sets.starts] + 1
+    value[several] = 1 + labels + number
+    larger, alone = larger.take(example), np.arange(labels)
+    owner, member = np.append(alone, labels + larger.item) + 1, np.append(alone, larger.value)
+    return value, Counts.tally(owner, member, 1 + labels + len(example), labels)

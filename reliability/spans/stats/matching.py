@@ -1,0 +1,194 @@
+"""Whether each span is found in the other ratings of its document, and the F1s that follow."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reliability.spans.stats.corpus import Corpus
+from reliability.stats import reasons
+from reliability.stats.arrays import Floats, Ints, Mask, divide, factorize, pair_keys, sum_by
+from reliability.stats.counts import Counts
+from reliability.stats.estimate import Estimate
+from reliability.stats.jackknife import ENOUGH_VARIED, ROUNDING, Rows, t_quantile
+
+# What another rater made of a span.
+EXACT, BOUNDARY, LABEL, MISSED = range(4)
+NO_SPANS = "No two raters share a document in which either marked such a span."
+
+
+@dataclass(frozen=True)
+class F1s:
+    exact: Estimate
+    overlap: Estimate
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    """A cell for each pair of ratings and label, counting the first rating's spans by their outcome.
+
+    `instead` lists the spans that got another label: their pair, their label, and the other.
+    """
+
+    corpus: Corpus
+    pair: Ints
+    label: Ints
+    outcomes: Floats
+    instead: tuple[Ints, Ints, Ints]
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> Matches:
+        marks, labels = corpus.marks, max(corpus.n_labels, 1)
+        piece, other = corpus.with_peers(marks.rating)
+        is_other = marks.rating[piece] != other
+        piece, other = piece[is_other], other[is_other]
+        own, label = marks.rating[piece], marks.label[piece]
+        pair, start, end = corpus.pair_of(own, other), marks.start[piece], marks.end[piece]
+        # A trial is one span against one other rating. The pieces of a span share it.
+        if marks.opens.all():
+            trial = first = np.arange(len(piece))
+        else:
+            keys = pair_keys(marks.span[piece], other, marks.n_ratings)
+            _, first, trial = np.unique(keys, return_index=True, return_inverse=True)
+
+        lane = pair_keys(marks.rating, marks.label, labels)
+        met = _overlapping((lane, marks.start, marks.end), (pair_keys(other, label, labels), start, end))
+        is_found = sum_by(trial, met >= 0, len(first)) > 0
+        # Only a span that is itself unmatched can be the same thing under another label. So a nested
+        # span that one rater left out is missed, though the span around it has another label.
+        lost = np.flatnonzero(~is_found[trial])
+        reverse = corpus.pair_of(other[lost], own[lost])
+        met = _overlapping((pair[lost], start[lost], end[lost]), (reverse, start[lost], end[lost]))
+        instead = np.full(len(first), -1)
+        instead[trial[lost[met >= 0]]] = label[lost[met[met >= 0]]]
+
+        _, same = np.unique(marks.keys(corpus.document), return_inverse=True)
+        seat = np.arange(marks.n_ratings) - corpus.bounds[corpus.document]
+        holders = Counts.tally(
+            same, seat[marks.rating[marks.firsts]], len(same), int(seat.max(initial=0)) + 1
+        )
+        is_exact = holders.locate(same[marks.span[piece[first]]], seat[other[first]]) >= 0
+        outcome = np.select([is_exact, is_found, instead >= 0], [EXACT, BOUNDARY, LABEL], MISSED)
+        pair, label, changed = pair[first], label[first], outcome == LABEL
+        cells, cell = factorize(pair_keys(pair, label, labels))
+        outcomes = sum_by(4 * cell + outcome, None, 4 * len(cells)).reshape(-1, 4)
+        return cls(
+            corpus,
+            cells // labels,
+            cells % labels,
+            outcomes,
+            (pair[changed], label[changed], instead[changed]),
+        )
+
+    def summed(self, pairs: Mask, group: Ints, groups: int) -> Floats:
+        """The outcomes of some pairs, in a row for each group. `group` has an entry for each cell."""
+        own = pairs[self.pair]
+        return np.array([sum_by(group[own], column, groups) for column in self.outcomes[own].T]).T
+
+    def confusions(self, pairs: Mask) -> Counts:
+        """Spans by their label (rows) and the other rater's."""
+        pair, label, other = self.instead
+        labels = self.corpus.n_labels
+        return Counts.tally(label[pairs[pair]], other[pairs[pair]], labels, labels)
+
+    @property
+    def raters(self) -> tuple[Ints, Ints]:
+        """Of each cell: whose spans they are, and whom they are compared with."""
+        one, other = self.corpus.pairs
+        return self.corpus.rater[one[self.pair]], self.corpus.rater[other[self.pair]]
+
+    @property
+    def document(self) -> Ints:
+        return self.corpus.document[self.corpus.pairs[0][self.pair]]
+
+    def f1s(self, pairs: Mask, *groupings: Ints, groups: int = 1) -> list[F1s]:
+        """Each group's mean over pairs of raters. A cell counts once under each of the `groupings`."""
+        if not groups:
+            return []
+        own = np.flatnonzero(pairs[self.pair])
+        group = np.concatenate([each[own] for each in groupings]) if groupings else np.zeros_like(own)
+        own, (one, other), raters = np.tile(own, len(groupings) or 1), self.raters, self.corpus.n_raters
+        team = pair_keys(np.minimum(one, other)[own], np.maximum(one, other)[own], raters)
+        design = _Design.of(group, factorize(team)[1], self.document[own], groups)
+        outcomes = self.outcomes[own]
+        total, exact = outcomes.sum(axis=1), outcomes[:, EXACT]
+        found = design.means(exact, total), design.means(exact + outcomes[:, BOUNDARY], total)
+        return [F1s(*each) for each in zip(*found, strict=True)]
+
+    def f1s_of_each_document(self, pairs: Mask) -> tuple[Floats, Floats]:
+        """Means over its pairs of raters; NaN where nobody marked anything."""
+        corpus, (one, other) = self.corpus, self.corpus.pairs
+        outcomes = self.summed(pairs, self.pair, len(one))
+        outcomes += outcomes[corpus.pair_of(other, one)]
+        total = outcomes.sum(axis=1)
+        teams = sum_by(corpus.document[one], total > 0, corpus.n_documents)
+        exact, overlap = (
+            divide(sum_by(corpus.document[one], divide(found, total, 0), corpus.n_documents), teams)
+            for found in (outcomes[:, EXACT], outcomes[:, EXACT] + outcomes[:, BOUNDARY])
+        )
+        return exact, overlap
+
+
+def _overlapping(held: tuple[Ints, Ints, Ints], asked: tuple[Ints, Ints, Ints]) -> Ints:
+    """For each asked (lane, start, end), a held stretch in that lane that shares a character, or -1."""
+    if not len(held[0]):
+        return np.full(len(asked[0]), -1)
+    width = int(max(held[2].max(), asked[2].max(initial=0))) + 1
+    starts, ends = (pair_keys(held[0], edge, width) for edge in held[1:])
+    order = np.argsort(starts, kind="stable")
+    reach = np.maximum.accumulate(ends[order])
+    furthest = order[np.maximum.accumulate(np.where(ends[order] == reach, np.arange(len(order)), 0))]
+    last = np.searchsorted(starts[order], pair_keys(asked[0], asked[2], width)) - 1
+    return np.where((last >= 0) & (reach[last] > pair_keys(asked[0], asked[1], width)), furthest[last], -1)
+
+
+@dataclass(frozen=True, eq=False)
+class _Design:
+    """A team is a pair of raters within a group, a part is its work on one document, and a row is a
+    group's document.
+    """
+
+    part: Ints
+    team_of_part: Ints
+    row_of_part: Ints
+    group_of_team: Ints
+    rows: Rows
+
+    @classmethod
+    def of(cls, group: Ints, team: Ints, document: Ints, groups: int) -> _Design:
+        n_teams, n_documents = int(team.max(initial=0)) + 1, int(document.max(initial=0)) + 1
+        teams, team = factorize(pair_keys(group, team, n_teams))
+        parts, part = factorize(pair_keys(team, document, n_documents))
+        team, document = np.divmod(parts, n_documents)
+        rows, row = factorize(pair_keys(teams[team] // n_teams, document, n_documents))
+        return cls(part, team, row, teams // n_teams, Rows(rows // n_documents, np.ones(len(rows)), groups))
+
+    def means(self, found: Floats, total: Floats) -> list[Estimate]:
+        rows, team = self.rows, self.team_of_part
+        found, total = (sum_by(self.part, each, len(team)) for each in (found, total))
+        all_found, all_total = (sum_by(team, each, len(self.group_of_team)) for each in (found, total))
+        f1 = divide(all_found, all_total)
+        summed, teams = (sum_by(self.group_of_team, each, rows.groups) for each in (f1, None))
+        left = all_total[team] - total
+        change, gone = (
+            sum_by(self.row_of_part, each, len(rows.group))
+            for each in (divide(all_found[team] - found, left, 0) - f1[team], left == 0)
+        )
+        values, documents = divide(summed, teams), rows.sum()
+        variance, degrees = rows.variance(divide(summed[rows.group] + change, teams[rows.group] - gone))
+        # Wilson's interval, for as many independent spans as would vary this much. Where documents do not
+        # vary at all, each counts as one.
+        spread = values * (1 - values)
+        size = np.where(variance > ROUNDING, divide(spread, variance), documents)
+        pull = divide(t_quantile(np.nan_to_num(degrees)) ** 2, size)
+        centre, margin = values + pull / 2, np.sqrt(pull * spread + pull**2 / 4)
+        lows, highs = ((centre + side * margin) / (1 + pull) for side in (-1, 1))
+        return [
+            Estimate.undefined(NO_SPANS)
+            if not n
+            else Estimate(value, reason=reasons.TOO_FEW_ITEMS, thin=True)
+            if n < 2
+            else Estimate(value, min(max(low, 0), value), max(min(high, 1), value), thin=n < ENOUGH_VARIED)
+            for value, n, low, high in np.array([values, documents, lows, highs]).T.tolist()
+        ]
