@@ -6,8 +6,8 @@ import numpy as np
 from scipy.special import expit
 
 from reliability.stats.arrays import Floats
-from reliability.stats.systems.bradley_terry import Compared
-from reliability.stats.systems.means import Rated
+from reliability.systems.stats.bradley_terry import Compared
+from reliability.systems.stats.means import Rated
 
 INPUT_SD, OUTPUT_SD, RATING_SD, OFFSET_SD = 0.5, 0.5, 0.7, 0.5
 

@@ -18,18 +18,17 @@ from benchmarks.processes import usage_of
 from benchmarks.public_data import FOLDER
 from benchmarks.simulated_systems import Design
 from benchmarks.tables import print_table
-from reliability.analysis.systems.run import ranking_of
-from reliability.stats import leaderboard
 from reliability.stats.alpha import alpha
 from reliability.stats.arrays import Floats
 from reliability.stats.counts import Counts
 from reliability.stats.estimate import Estimate
 from reliability.stats.metric import Metric
-from reliability.stats.systems import judged
-from reliability.stats.systems.fit import with_interval
-from reliability.stats.systems.ranking import Ranking
-from reliability.stats.systems.reruns import order_agreement
 from reliability.stats.votes import majority
+from reliability.systems.analysis.run import ranking_of
+from reliability.systems.stats import judged, leaderboard
+from reliability.systems.stats.fit import with_interval
+from reliability.systems.stats.ranking import Ranking
+from reliability.systems.stats.reruns import order_agreement
 
 STUDIES = 1000
 SPREAD, DIFFERENCE_ERROR = 0.3, 0.091

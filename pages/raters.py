@@ -8,13 +8,11 @@ import streamlit as st
 from reliability.analysis import items
 from reliability.analysis.groups import are_runs, groups
 from reliability.analysis.judges import judges
-from reliability.analysis.leaderboard import boards
 from reliability.analysis.rater_pairs import MOST_RATERS, rater_pairs
 from reliability.analysis.raters import out_of_line
 from reliability.analysis.run_results import RunResults
 from reliability.analysis.tables import items as item_tables
 from reliability.analysis.tables import raters as rater_tables
-from reliability.analysis.tables import systems as system_tables
 from reliability.analysis.tables.questions import raters_across_questions
 from reliability.dashboard import controls, display, parts, shell
 from reliability.dashboard.item_list import item_list
@@ -24,12 +22,15 @@ from reliability.dashboard.what_if import apply_edit, try_edit
 from reliability.dashboard.workspace import current
 from reliability.notices.wording import names as in_quotes
 from reliability.notices.wording import quoted, shorten
-from reliability.presentation import answers, leaderboard, overview
+from reliability.presentation import answers, overview
 from reliability.presentation import judges as judge_words
 from reliability.presentation.charts import raters as charts
 from reliability.presentation.glossary import explained
 from reliability.spans.notices import NO_GROUP_TEST
 from reliability.study.records import RATER_FACT
+from reliability.systems.analysis import tables as system_tables
+from reliability.systems.analysis.leaderboard import boards
+from reliability.systems.presentation import leaderboard
 
 NEEDS_RATERS = (
     "Judging raters takes a file that says who gave each rating: "

@@ -4,19 +4,18 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from reliability.analysis.systems import reruns
-from reliability.analysis.systems.judges import judges_of
-from reliability.analysis.systems.notices import systems_notices
-from reliability.analysis.systems.run import runs_of
-from reliability.analysis.tables import systems as tables
 from reliability.dashboard import controls, display, shell
 from reliability.dashboard.exports import pdf_button
-from reliability.dashboard.published import published_scores
 from reliability.dashboard.text import say
 from reliability.notices.wording import shorten
 from reliability.presentation.command_line import ON_A_PAGE
 from reliability.presentation.glossary import explained
-from reliability.presentation.systems import charts, words
+from reliability.systems.analysis import reruns, tables
+from reliability.systems.analysis.judges import judges_of
+from reliability.systems.analysis.notices import systems_notices
+from reliability.systems.analysis.run import runs_of
+from reliability.systems.dashboard import published_scores
+from reliability.systems.presentation import charts, words
 
 analysis = shell.begin("Systems")
 runs = {run.name: run for run in runs_of(analysis)}

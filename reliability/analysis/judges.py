@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from reliability.analysis.item_texts import final_label_texts
-from reliability.analysis.leaderboard import accuracy
 from reliability.analysis.memo import remembered
 from reliability.analysis.results import Analysis
 from reliability.spans.stats.matching import F1s
@@ -21,6 +20,7 @@ from reliability.stats.stability import contingency
 from reliability.stats.xrr import xrr
 from reliability.study.question import Question
 from reliability.study.run import Run
+from reliability.systems.analysis.leaderboard import accuracy
 
 CLEAR_GAP = 0.05
 

@@ -8,7 +8,6 @@ from reliability.analysis.groups import are_runs, chosen_groups
 from reliability.analysis.pair_results import PairResults
 from reliability.analysis.results import Analysis, once_a_view
 from reliability.analysis.round_notices import round_notices
-from reliability.analysis.systems.notices import systems_notices
 from reliability.notices import results as say
 from reliability.notices.errors import Fix
 from reliability.notices.notice import Notice
@@ -18,6 +17,7 @@ from reliability.stats.ground_truth import CUT_OFF
 from reliability.stats.groups import FEWEST_ITEMS, FEWEST_RATERS
 from reliability.study.edits import Edit
 from reliability.study.study import Study
+from reliability.systems.analysis.notices import systems_notices
 
 HIGH_V = 0.7
 

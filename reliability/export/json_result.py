@@ -24,7 +24,7 @@ from reliability.analysis.raters import RaterProfile, profile_columns
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
 from reliability.analysis.slices import chosen_slices
-from reliability.export import additions, json_systems
+from reliability.export import additions
 from reliability.export.json_text import JsonWriter, as_ascii
 from reliability.presentation.advice import findings
 from reliability.presentation.comparison import power_answer
@@ -32,6 +32,7 @@ from reliability.presentation.judgement import headline, judgement
 from reliability.spans.stats.matching import F1s
 from reliability.stats.estimate import Estimate
 from reliability.stats.estimates import Estimates
+from reliability.systems import export as json_systems
 from reliability.version import __version__
 
 FORMAT = 1

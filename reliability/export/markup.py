@@ -23,8 +23,8 @@ from reliability.presentation.overview import as_table, overview
 from reliability.presentation.privacy import Privacy
 from reliability.presentation.provenance import provenance_blocks
 from reliability.presentation.references import sources_of
-from reliability.presentation.systems.section import across_questions, paper_tables
 from reliability.presentation.tables import printed
+from reliability.systems.presentation.section import across_questions, paper_tables
 
 ROWS_IN_A_FLOAT = 40
 _MARKDOWN = re.compile(

@@ -10,18 +10,12 @@ from rich.text import Text
 from reliability.analysis.batches import all_batches
 from reliability.analysis.groups import chosen_groups
 from reliability.analysis.judges import judges
-from reliability.analysis.leaderboard import boards
 from reliability.analysis.notices import edit_notices
 from reliability.analysis.questions import weakest_first
 from reliability.analysis.results import Analysis
 from reliability.analysis.slices import chosen_slices
-from reliability.analysis.systems.judges import judges_of
-from reliability.analysis.systems.judgments import judgments
-from reliability.analysis.systems.reruns import reruns_to_show
-from reliability.analysis.systems.run import runs_of
 from reliability.export import additions
 from reliability.notices.wording import one_line, quoted, span_of
-from reliability.presentation import leaderboard
 from reliability.presentation.cards import (
     Card,
     cards,
@@ -34,7 +28,13 @@ from reliability.presentation.formats import measure, p_value, two, whole, with_
 from reliability.presentation.glossary import TERMS
 from reliability.presentation.judgement import judgement
 from reliability.presentation.overview import overview
-from reliability.presentation.systems import words as system_words
+from reliability.systems.analysis.judges import judges_of
+from reliability.systems.analysis.judgments import judgments
+from reliability.systems.analysis.leaderboard import boards
+from reliability.systems.analysis.reruns import reruns_to_show
+from reliability.systems.analysis.run import runs_of
+from reliability.systems.presentation import leaderboard
+from reliability.systems.presentation import words as system_words
 
 _STYLES = {
     "good": "bold green",

@@ -2,10 +2,11 @@
 
 from functools import cache
 
-from reliability.notices import files, labels, platforms, ratings, results, rounds, systems
+from reliability.notices import files, labels, platforms, ratings, results, rounds
 from reliability.notices.notice import Template
 from reliability.notices.voice import PLAIN
 from reliability.spans import notices as spans
+from reliability.systems import notices as systems
 
 _MAY_NAME_SOMEONE = {"raters", "columns", "names", "texts", "prose", "roles"}
 

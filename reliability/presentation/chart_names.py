@@ -7,24 +7,25 @@ from reliability.analysis import categories
 from reliability.analysis.batches import batches
 from reliability.analysis.groups import chosen_groups
 from reliability.analysis.judges import judges
-from reliability.analysis.leaderboard import boards
 from reliability.analysis.queue import queue
 from reliability.analysis.rater_pairs import rater_pairs
 from reliability.analysis.results import Analysis
 from reliability.analysis.slices import slices
-from reliability.analysis.systems.judges import judges_of
-from reliability.analysis.systems.reruns import reruns
-from reliability.analysis.systems.run import runs_of
 from reliability.notices.errors import InputError
 from reliability.notices.wording import listed, names, quoted
-from reliability.presentation import leaderboard, overview, rounds
+from reliability.presentation import overview, rounds
 from reliability.presentation.blocks import Chart, with_content
 from reliability.presentation.charts import agreement, items, power, raters, runs
-from reliability.presentation.systems import charts as systems
 from reliability.spans.analysis.split import split
 from reliability.spans.presentation import charts as spans
 from reliability.study.fields import did_you_mean
 from reliability.study.records import ITEM_FACT
+from reliability.systems.analysis.judges import judges_of
+from reliability.systems.analysis.leaderboard import boards
+from reliability.systems.analysis.reruns import reruns
+from reliability.systems.analysis.run import runs_of
+from reliability.systems.presentation import charts as systems
+from reliability.systems.presentation import leaderboard
 
 Offers = Iterator[tuple[str, tuple[str, ...], Callable[[], Chart]]]
 MOST_CATEGORIES = 40

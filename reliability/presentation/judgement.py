@@ -18,7 +18,7 @@ from reliability.notices.wording import listed, names, quoted, span_of
 from reliability.presentation import remarks
 from reliability.presentation.advice import Finding, findings
 from reliability.presentation.formats import with_interval
-from reliability.presentation.systems.words import survival
+from reliability.systems.presentation.words import survival
 
 MOST_STEPS = 3
 IN_BRIEF: dict[Use | None, str] = {

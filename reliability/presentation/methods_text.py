@@ -12,9 +12,9 @@ from reliability.presentation import extras, formats, references, remarks
 from reliability.presentation.anonymous import anonymous
 from reliability.presentation.cards import aggregate_text
 from reliability.presentation.glossary import TERMS
-from reliability.presentation.systems import words as system_words
 from reliability.stats import icc
 from reliability.stats.estimate import Estimate
+from reliability.systems.presentation import words as system_words
 from reliability.version import PRODUCT, __version__
 
 

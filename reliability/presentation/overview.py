@@ -6,7 +6,6 @@ from reliability.analysis import open_level
 from reliability.analysis.fitness import USES, fitness
 from reliability.analysis.questions import lowest_alpha, median_alpha, raters_across, weakest_first
 from reliability.analysis.results import Analysis
-from reliability.analysis.systems.reruns import survival
 from reliability.notices.wording import counted, listed, names, quoted, sentence_case, shorten
 from reliability.presentation.advice import Finding
 from reliability.presentation.blocks import Chart, Matrix, Table
@@ -17,6 +16,7 @@ from reliability.presentation.formats import two
 from reliability.presentation.judgement import MOST_STEPS, judgement
 from reliability.presentation.judgement import in_brief as in_brief_words
 from reliability.stats.estimate import Estimate
+from reliability.systems.analysis.reruns import survival
 
 MOST_CHARTED, MOST_RATERS, MOST_COLUMNS, MOST_ADVISED = 40, 20, 15, 8
 

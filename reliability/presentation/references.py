@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from reliability.analysis.results import Analysis
-from reliability.analysis.systems.judges import judges_of
-from reliability.analysis.systems.reruns import variations
-from reliability.analysis.systems.run import runs_of
 from reliability.notices.wording import listed
+from reliability.systems.analysis.judges import judges_of
+from reliability.systems.analysis.reruns import variations
+from reliability.systems.analysis.run import runs_of
 
 
 @dataclass(frozen=True)

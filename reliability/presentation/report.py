@@ -18,9 +18,9 @@ from reliability.presentation.overview import Overview, overview
 from reliability.presentation.privacy import Privacy
 from reliability.presentation.report_options import NO_SECTIONS, SECTIONS, ReportOptions
 from reliability.presentation.sections import BUILDERS, raters_across
-from reliability.presentation.systems.section import across_questions
 from reliability.stats.kinds.dispatch import by_kind
 from reliability.study.study import Study
+from reliability.systems.presentation.section import across_questions
 
 MOST_CAUTIONS = 3
 LONGEST_TITLE, LONGEST_NAME, LONGEST_TASK = 120, 200, 300

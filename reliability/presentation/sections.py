@@ -35,14 +35,14 @@ from reliability.presentation.charts import runs as run_charts
 from reliability.presentation.extras import coefficient_value
 from reliability.presentation.formats import NOTHING
 from reliability.presentation.glossary import COEFFICIENTS, INTERVAL, coefficient_title, explained, meaning
-from reliability.presentation.leaderboard_section import leaderboard_blocks
 from reliability.presentation.methods_text import methods_paragraph
 from reliability.presentation.privacy import Privacy
 from reliability.presentation.provenance import provenance_blocks
 from reliability.presentation.references import sources_of
-from reliability.presentation.systems.section import systems_section
 from reliability.presentation.tables import printed
 from reliability.stats.kinds.dispatch import by_kind
+from reliability.systems.presentation.leaderboard_section import leaderboard_blocks
+from reliability.systems.presentation.section import systems_section
 
 MOST_CATEGORIES, MOST_CATEGORY_ROWS, MOST_ITEMS, MOST_RATERS, MOST_PAIRS, RUNS_IN_FULL = 15, 60, 20, 40, 28, 5
 

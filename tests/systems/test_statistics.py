@@ -18,16 +18,15 @@ from statsmodels.stats.proportion import proportion_confint
 
 from benchmarks import simulated_systems as simulated
 from benchmarks.simulated_systems import Design
-from reliability.analysis.systems.run import ranking_of
-from reliability.stats import leaderboard
 from reliability.stats.counts import Counts
-from reliability.stats.systems import bradley_terry, judged
-from reliability.stats.systems.fit import with_interval
-from reliability.stats.systems.means import Rated
-from reliability.stats.systems.ranking import order_of
-from reliability.stats.systems.rater_mix import rater_mix
-from reliability.stats.systems.reruns import cv_star, order_agreement, right_after_repeats
-from reliability.stats.systems.settling import settling
+from reliability.systems.analysis.run import ranking_of
+from reliability.systems.stats import bradley_terry, judged, leaderboard
+from reliability.systems.stats.fit import with_interval
+from reliability.systems.stats.means import Rated
+from reliability.systems.stats.ranking import order_of
+from reliability.systems.stats.rater_mix import rater_mix
+from reliability.systems.stats.reruns import cv_star, order_agreement, right_after_repeats
+from reliability.systems.stats.settling import settling
 from tests.systems import ppi_reference
 
 MERITS = np.array([0.6, 0.5, 0.2, 0.0, -0.4])

@@ -7,18 +7,9 @@ import pandas as pd
 
 from reliability.analysis.progress import results_of
 from reliability.analysis.results import Analysis
-from reliability.analysis.tables import (
-    categories,
-    dataset,
-    items,
-    pairs,
-    power,
-    questions,
-    raters,
-    runs,
-    systems,
-)
+from reliability.analysis.tables import categories, dataset, items, pairs, power, questions, raters, runs
 from reliability.spans.analysis import tables as spans
+from reliability.systems.analysis import tables as systems
 
 Tables = dict[str, Callable[[Analysis], pd.DataFrame]]
 OF_THE_STUDY: Tables = {

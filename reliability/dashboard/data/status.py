@@ -12,9 +12,9 @@ from reliability.dashboard.dataset import Dataset
 from reliability.dashboard.text import alert, literal, say
 from reliability.notices.errors import Fix, InputError, WhichReadingError
 from reliability.notices.notice import Notice
-from reliability.notices.systems import OFFERED
 from reliability.notices.wording import counted
 from reliability.presentation.command_line import ON_A_PAGE
+from reliability.systems.notices import OFFERED
 
 SHOWN_AT_ONCE = 3
 

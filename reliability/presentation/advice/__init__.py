@@ -4,16 +4,10 @@ from collections.abc import Callable, Iterator
 
 from reliability.analysis import verdicts
 from reliability.analysis.results import Analysis, once_a_view
-from reliability.presentation.advice import (
-    between_runs,
-    of_judges,
-    of_systems,
-    over_time,
-    plans,
-    within_runs,
-)
+from reliability.presentation.advice import between_runs, of_judges, over_time, plans, within_runs
 from reliability.presentation.advice.finding import Finding
 from reliability.stats.kinds.dispatch import by_kind
+from reliability.systems.presentation import advice as of_systems
 
 __all__ = ["FOR_THE_OWNER", "Finding", "Rule", "findings", "rules"]
 

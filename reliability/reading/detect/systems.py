@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
-from reliability.notices import systems as say
 from reliability.notices.errors import Fix, InputError
 from reliability.notices.notice import Notice
 from reliability.notices.wording import in_full
@@ -16,6 +15,7 @@ from reliability.reading.tables.table import Table
 from reliability.study import limits
 from reliability.study.options import ReadOptions
 from reliability.study.spelling import number
+from reliability.systems import notices as say
 
 _SIDES = (("left", "right"), ("a", "b"), ("1", "2"), ("first", "second"))
 _COLUMNS_EXAMINED = 40

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from reliability.notices import systems as say
 from reliability.notices.errors import Fix, InputError
 from reliability.notices.wording import quoted
 from reliability.reading.ratings.draft import Draft
@@ -13,6 +12,7 @@ from reliability.study.column import Column
 from reliability.study.options import ReadOptions
 from reliability.study.records import AS_SHOWN, AS_TURNED, SIDES
 from reliability.study.spelling import folded
+from reliability.systems import notices as say
 
 LEFT, RIGHT, TIE, NONE = range(4)
 _CODES = [*SIDES, ""]

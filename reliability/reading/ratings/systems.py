@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from reliability.notices import systems as say
 from reliability.notices.errors import InputError
 from reliability.notices.wording import quoted
 from reliability.reading.detect.plan import Plan
 from reliability.reading.ratings.draft import Draft, Ledger
 from reliability.study import limits
 from reliability.study.column import Column
+from reliability.systems import notices as say
 
 
 def with_systems(draft: Draft) -> Draft:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from reliability.analysis.results import Analysis
-from reliability.analysis.systems.judges import judges_of
-from reliability.analysis.systems.reruns import survival
-from reliability.analysis.systems.run import runs_of
 from reliability.notices.wording import names
 from reliability.presentation.advice.finding import Finding
-from reliability.presentation.systems import words
+from reliability.systems.analysis.judges import judges_of
+from reliability.systems.analysis.reruns import survival
+from reliability.systems.analysis.run import runs_of
+from reliability.systems.presentation import words
 
 # These ask for another task or more ratings, which a ranking that holds does not need.
 _ABOUT_SINGLE_ITEMS = {

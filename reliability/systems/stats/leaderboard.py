@@ -11,14 +11,8 @@ from reliability.stats.counts import Counts
 from reliability.stats.estimate import Estimate, finite
 from reliability.stats.forecast.curve import forecast
 from reliability.stats.metric import Metric
-from reliability.stats.systems.fit import (
-    ROUNDING,
-    holm,
-    share_with_interval,
-    two_sided_p,
-    with_interval,
-)
 from reliability.stats.votes import majority
+from reliability.systems.stats.fit import ROUNDING, holm, share_with_interval, two_sided_p, with_interval
 
 MOST_DRAWS, FEWEST_DRAWS, RATINGS_DRAWN = 400, 20, 4_000_000
 # The majority of a larger panel hardly differs from that of one so large.

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from reliability.analysis.memo import remembered
-from reliability.analysis.systems.run import Position, RunSystems, position_of, ranking_of, runs_of
 from reliability.stats.arrays import divide, sum_by
 from reliability.stats.estimate import Estimate
-from reliability.stats.systems import judged
-from reliability.stats.systems.bradley_terry import Compared
-from reliability.stats.systems.fit import with_interval
-from reliability.stats.systems.means import Rated
-from reliability.stats.systems.ranking import Ranking
-from reliability.stats.systems.rated import score_variances
-from reliability.stats.systems.reruns import OrderAgreement, order_agreement
+from reliability.systems.analysis.run import Position, RunSystems, position_of, ranking_of, runs_of
+from reliability.systems.stats import judged
+from reliability.systems.stats.bradley_terry import Compared
+from reliability.systems.stats.fit import with_interval
+from reliability.systems.stats.means import Rated
+from reliability.systems.stats.ranking import Ranking
+from reliability.systems.stats.rated import score_variances
+from reliability.systems.stats.reruns import OrderAgreement, order_agreement
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from reliability.analysis.leaderboard import boards
 from reliability.analysis.results import Analysis
-from reliability.analysis.tables import systems as tables
 from reliability.notices.wording import quoted
 from reliability.presentation.blocks import Block, Text
 from reliability.presentation.glossary import explained
-from reliability.presentation.leaderboard import MOST_BOARDS, answer
 from reliability.presentation.tables import printed
+from reliability.systems.analysis import tables
+from reliability.systems.analysis.leaderboard import boards
+from reliability.systems.presentation.leaderboard import MOST_BOARDS, answer
 
 MOST_LEADS = 30
 

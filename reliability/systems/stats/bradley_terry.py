@@ -11,8 +11,8 @@ from scipy import special
 from reliability.stats.arrays import Floats, Ints, Mask, divide, factorize, pair_keys, sum_by
 from reliability.stats.estimate import Estimate
 from reliability.stats.lazy import lazy
-from reliability.stats.systems.fit import ROUNDING, Fit, share_with_interval, table, with_interval
-from reliability.stats.systems.ranking import Gaps, Ranking, order_of
+from reliability.systems.stats.fit import ROUNDING, Fit, share_with_interval, table, with_interval
+from reliability.systems.stats.ranking import Gaps, Ranking, order_of
 
 MOST_STEPS, LONGEST_STEP, CONVERGED = 100, 2.0, 1e-10
 # A position that is worth more than this in log-odds decides every judgment, and has no finite estimate.

@@ -7,7 +7,7 @@ from scipy import special
 
 from reliability.stats.arrays import Floats, divide
 from reliability.stats.estimate import finite
-from reliability.stats.systems.ranking import order_of, true_spread
+from reliability.systems.stats.ranking import order_of, true_spread
 
 _QUANTILES = special.ndtri((np.arange(64) + 0.5) / 64)
 

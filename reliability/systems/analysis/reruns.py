@@ -8,13 +8,13 @@ import numpy as np
 
 from reliability.analysis.memo import Results, remembered
 from reliability.analysis.pair_results import MOST_RUNS_IN_ALL_PAIRS
-from reliability.analysis.systems.judgments import judgments
-from reliability.analysis.systems.run import RunSystems, runs_of
 from reliability.stats.arrays import Floats, Mask
-from reliability.stats.systems.means import Rated
-from reliability.stats.systems.ranking import order_of
-from reliability.stats.systems.reruns import OrderAgreement, cv_star, order_agreement, right_after_repeats
 from reliability.study.spelling import find, number
+from reliability.systems.analysis.judgments import judgments
+from reliability.systems.analysis.run import RunSystems, runs_of
+from reliability.systems.stats.means import Rated
+from reliability.systems.stats.ranking import order_of
+from reliability.systems.stats.reruns import OrderAgreement, cv_star, order_agreement, right_after_repeats
 
 # A ranking holds from these shares of its pairs: in the same order, and clearly different.
 HOLDS, FEWEST_CLEAR = 0.85, 1 / 3

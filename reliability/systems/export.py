@@ -3,13 +3,13 @@
 from dataclasses import asdict, is_dataclass
 from typing import Any
 
-from reliability.analysis.leaderboard import boards
 from reliability.analysis.results import Analysis
-from reliability.analysis.systems import reruns
-from reliability.analysis.systems.judges import SystemsJudge, judges_of, panels
-from reliability.analysis.systems.judgments import judgments
-from reliability.analysis.systems.run import RunSystems, runs_of
 from reliability.stats.estimate import Estimate
+from reliability.systems.analysis import reruns
+from reliability.systems.analysis.judges import SystemsJudge, judges_of, panels
+from reliability.systems.analysis.judgments import judgments
+from reliability.systems.analysis.leaderboard import boards
+from reliability.systems.analysis.run import RunSystems, runs_of
 
 Json = dict[str, Any]
 

@@ -5,8 +5,6 @@ from functools import partial
 import streamlit as st
 
 from reliability.analysis.results import Analysis
-from reliability.analysis.systems.judgments import judgments
-from reliability.analysis.systems.reruns import published
 from reliability.dashboard import controls
 from reliability.dashboard.text import alert, literal, say
 from reliability.dashboard.workspace import current
@@ -15,6 +13,8 @@ from reliability.notices.wording import shorten
 from reliability.reading.published import published_scores as scores_in
 from reliability.storage.sources import source_of_bytes
 from reliability.study.question_names import split_question
+from reliability.systems.analysis.judgments import judgments
+from reliability.systems.analysis.reruns import published
 
 MOST_TYPED = 60
 

@@ -10,7 +10,7 @@ from scipy import special
 from reliability.stats.arrays import Floats, Ints, Mask
 from reliability.stats.estimate import Estimate
 from reliability.stats.lazy import lazy
-from reliability.stats.systems.fit import SIGNIFICANCE, holm, resolution, two_sided_p, with_interval
+from reliability.systems.stats.fit import SIGNIFICANCE, holm, resolution, two_sided_p, with_interval
 
 SYSTEMS_SPARED = 1.25
 NOT_COMPARABLE = "The ratings put no number on this difference."

@@ -6,20 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from reliability.analysis.results import Analysis
-from reliability.analysis.systems import reruns
-from reliability.analysis.systems.judges import judges_of
-from reliability.analysis.systems.notices import systems_notices
-from reliability.analysis.systems.run import RunSystems, Standing, runs_of
-from reliability.analysis.tables import systems as tables
 from reliability.notices.wording import counted, quoted, shorten, span_of
 from reliability.presentation.blocks import Block, Table, Text
 from reliability.presentation.command_line import ON_A_PAGE
 from reliability.presentation.formats import NOTHING, with_interval
 from reliability.presentation.glossary import explained
 from reliability.presentation.privacy import Privacy
-from reliability.presentation.systems import charts, words
 from reliability.presentation.tables import printed
 from reliability.study import limits
+from reliability.systems.analysis import reruns, tables
+from reliability.systems.analysis.judges import judges_of
+from reliability.systems.analysis.notices import systems_notices
+from reliability.systems.analysis.run import RunSystems, Standing, runs_of
+from reliability.systems.presentation import charts, words
 
 RUNS_IN_FULL, JUDGES_IN_FULL, RUNS_ACROSS_A_PAGE, MOST_CHANGES = 3, 4, 8, 30
 QUESTIONS_ACROSS_A_PAGE = 4

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from reliability.analysis.leaderboard import Board, boards
 from reliability.analysis.memo import Results
-from reliability.analysis.systems import reruns
-from reliability.analysis.systems.judges import judges_of, panels
-from reliability.analysis.systems.judgments import judgments
-from reliability.analysis.systems.run import Difference, RunSystems, runs_of
 from reliability.analysis.tables.frame import RUN_NUMBER, frame
 from reliability.stats.estimate import Estimate
+from reliability.systems.analysis import reruns
+from reliability.systems.analysis.judges import judges_of, panels
+from reliability.systems.analysis.judgments import judgments
+from reliability.systems.analysis.leaderboard import Board, boards
+from reliability.systems.analysis.run import Difference, RunSystems, runs_of
 
 SUREST = 0.999
 

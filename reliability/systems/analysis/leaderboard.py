@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from reliability.analysis.memo import Results, remembered
-from reliability.stats import leaderboard
 from reliability.stats.alpha import alpha
 from reliability.stats.counts import Counts
 from reliability.stats.estimate import Estimate
 from reliability.stats.metric import Metric
-from reliability.stats.systems.fit import SIGNIFICANCE
+from reliability.systems.stats import leaderboard
+from reliability.systems.stats.fit import SIGNIFICANCE
 
 NO_MAJORITY = "Accuracy needs one category a rating, and these ratings are measurements or sets."
 

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from reliability.analysis.memo import Results, remembered
-from reliability.analysis.systems.judgments import judgments
 from reliability.stats.estimate import Estimate, finite
-from reliability.stats.systems import bradley_terry
-from reliability.stats.systems.bradley_terry import Compared
-from reliability.stats.systems.means import Rated
-from reliability.stats.systems.ranking import Ranking
-from reliability.stats.systems.rated import rated_ranking
-from reliability.stats.systems.rater_mix import RaterMix, rater_mix
-from reliability.stats.systems.settling import Settling, settling
 from reliability.study.records import AGAIN
+from reliability.systems.analysis.judgments import judgments
+from reliability.systems.stats import bradley_terry
+from reliability.systems.stats.bradley_terry import Compared
+from reliability.systems.stats.means import Rated
+from reliability.systems.stats.ranking import Ranking
+from reliability.systems.stats.rated import rated_ranking
+from reliability.systems.stats.rater_mix import RaterMix, rater_mix
+from reliability.systems.stats.settling import Settling, settling
 
 
 @dataclass(frozen=True)

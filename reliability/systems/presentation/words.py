@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from reliability.analysis.results import Analysis
-from reliability.analysis.systems import reruns
-from reliability.analysis.systems.judges import SystemsJudge, judges_of, panels
-from reliability.analysis.systems.judgments import judgments
-from reliability.analysis.systems.run import Difference, Position, RunSystems, runs_of
 from reliability.notices.wording import counted, listed, names, quoted, span_of
 from reliability.presentation import references
 from reliability.presentation.command_line import without_flags
 from reliability.presentation.formats import measure, p_is, percent, two, with_interval
 from reliability.stats.estimate import Estimate
-from reliability.stats.systems.settling import MOST_GROWTH, POWER
+from reliability.systems.analysis import reruns
+from reliability.systems.analysis.judges import SystemsJudge, judges_of, panels
+from reliability.systems.analysis.judgments import judgments
+from reliability.systems.analysis.run import Difference, Position, RunSystems, runs_of
+from reliability.systems.stats.settling import MOST_GROWTH, POWER
 
 ALMOST_SURE = 0.995
 ADJUSTED = "Each interval is for its pair alone, while p allows for all pairs having been tested."

@@ -11,8 +11,8 @@ import numpy as np
 import scipy
 
 from reliability.stats.arrays import Floats, Ints, divide, factorize, pair_keys, sum_by
-from reliability.stats.systems.fit import table
-from reliability.stats.systems.means import Rated
+from reliability.systems.stats.fit import table
+from reliability.systems.stats.means import Rated
 
 # Two systems with no rater in common, and up to twenty each, are further apart than this.
 SEPARATE_PANELS = 0.1

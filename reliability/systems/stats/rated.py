@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from reliability.stats.arrays import Floats
-from reliability.stats.systems.fit import summed, with_interval
-from reliability.stats.systems.means import Rated, differences
-from reliability.stats.systems.ranking import Gaps, Ranking, order_of
-from reliability.stats.systems.rater_mix import RaterMix
+from reliability.systems.stats.fit import summed, with_interval
+from reliability.systems.stats.means import Rated, differences
+from reliability.systems.stats.ranking import Gaps, Ranking, order_of
+from reliability.systems.stats.rater_mix import RaterMix
 
 # Raters who are dealt out at random add less than this share of a variance, and only by chance.
 NEGLIGIBLE = 0.1

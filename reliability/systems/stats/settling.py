@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from scipy import special
 
-from reliability.stats.systems.fit import SIGNIFICANCE
-from reliability.stats.systems.ranking import Gaps
+from reliability.systems.stats.fit import SIGNIFICANCE
+from reliability.systems.stats.ranking import Gaps
 
 POWER = 0.8
 MOST_GROWTH, MOST_RATINGS = 100, 50

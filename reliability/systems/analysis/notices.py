@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from reliability.analysis.memo import Results
-from reliability.analysis.systems.judgments import judgments
-from reliability.analysis.systems.reruns import published
-from reliability.analysis.systems.run import RunSystems, runs_of
-from reliability.notices import systems as say
 from reliability.notices.notice import Notice, said_once
-from reliability.stats.systems.means import Rated
+from reliability.systems import notices as say
+from reliability.systems.analysis.judgments import judgments
+from reliability.systems.analysis.reruns import published
+from reliability.systems.analysis.run import RunSystems, runs_of
+from reliability.systems.stats.means import Rated
 
 
 def systems_notices(results: Results) -> list[Notice]:

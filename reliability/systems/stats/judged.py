@@ -6,11 +6,11 @@ from typing import TypeVar
 import numpy as np
 
 from reliability.stats.arrays import Floats, divide, sum_by
-from reliability.stats.systems.bradley_terry import Compared
-from reliability.stats.systems.fit import SIGNIFICANCE, Fit, holm, resolution, two_sided_p
-from reliability.stats.systems.means import Rated
-from reliability.stats.systems.ranking import order_of
-from reliability.stats.systems.reruns import order_agreement
+from reliability.systems.stats.bradley_terry import Compared
+from reliability.systems.stats.fit import SIGNIFICANCE, Fit, holm, resolution, two_sided_p
+from reliability.systems.stats.means import Rated
+from reliability.systems.stats.ranking import order_of
+from reliability.systems.stats.reruns import order_agreement
 
 Judgments = TypeVar("Judgments", Rated, Compared)
 # With fewer systems, a judge's wider or narrower use of the scale cannot be told from favour.

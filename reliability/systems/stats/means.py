@@ -9,7 +9,7 @@ import scipy
 
 from reliability.stats.arrays import Floats, Ints, Mask, divide, factorize, pair_keys, sum_by
 from reliability.stats.lazy import lazy
-from reliability.stats.systems.fit import ROUNDING, Fit, resolution, summed, table
+from reliability.systems.stats.fit import ROUNDING, Fit, resolution, summed, table
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,10 +1,10 @@
 """Several models against the people's majority vote, in words and as a chart."""
 
-from reliability.analysis.leaderboard import Board
 from reliability.notices.wording import names, quoted, shorten
 from reliability.presentation.blocks import Estimates, Intervals, Reference
 from reliability.presentation.formats import with_interval
-from reliability.presentation.systems.words import chance
+from reliability.systems.analysis.leaderboard import Board
+from reliability.systems.presentation.words import chance
 
 # A gap survives relabelling if it keeps its sign in this share of the redraws.
 SURVIVES = 0.95

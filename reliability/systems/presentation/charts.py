@@ -4,14 +4,14 @@ import math
 from collections.abc import Sequence
 
 from reliability.analysis.results import Analysis
-from reliability.analysis.systems import reruns
-from reliability.analysis.systems.judges import SystemsJudge
-from reliability.analysis.systems.run import RunSystems, runs_of
 from reliability.notices.wording import quoted, shorten
 from reliability.presentation.blocks import Estimates, Intervals, Matrix
 from reliability.presentation.charts.common import MOST_SERIES
 from reliability.presentation.formats import signed
 from reliability.stats.estimate import Estimate, finite
+from reliability.systems.analysis import reruns
+from reliability.systems.analysis.judges import SystemsJudge
+from reliability.systems.analysis.run import RunSystems, runs_of
 
 MOST_ROWS, MOST_IN_A_MATRIX, LONGEST_NAME = 60, 16, 34
 _AXIS = "Score, with 95% interval"

@@ -7,12 +7,12 @@ import numpy as np
 from reliability.analysis.memo import Results, remembered
 from reliability.notices.wording import names
 from reliability.stats.arrays import Floats, Ints, Mask
-from reliability.stats.systems.bradley_terry import Compared
-from reliability.stats.systems.means import Rated
 from reliability.study.column import Column
 from reliability.study.grouping import Grouping
 from reliability.study.records import AS_SHOWN, AS_TURNED
 from reliability.study.spelling import find, number
+from reliability.systems.stats.bradley_terry import Compared
+from reliability.systems.stats.means import Rated
 
 _FOR_THE_LEFT = {"left": 1.0, "right": 0.0, "tie": 0.5}
 
