@@ -5,9 +5,9 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
+from reliability.analysis.frame import RUN_COLUMN
 from reliability.analysis.results import Analysis
 from reliability.analysis.tables import items as item_tables
-from reliability.analysis.tables.frame import RUN_COLUMN
 from reliability.dashboard import controls, display
 from reliability.dashboard.text import say
 from reliability.dashboard.workspace import current

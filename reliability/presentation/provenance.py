@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
+from reliability.analysis.frame import RUN_COLUMN
 from reliability.analysis.results import Analysis
-from reliability.analysis.tables.frame import RUN_COLUMN
 from reliability.notices.wording import listed, quoted
 from reliability.presentation.blocks import Block, Table, Text
 from reliability.presentation.privacy import Privacy

@@ -6,6 +6,7 @@ import pandas as pd
 
 from reliability.analysis import categories, items
 from reliability.analysis.batches import batches
+from reliability.analysis.frame import RUN_COLUMN
 from reliability.analysis.groups import chosen_groups
 from reliability.analysis.judges import Judge, judges
 from reliability.analysis.notices import all_notices
@@ -20,7 +21,6 @@ from reliability.analysis.tables import pairs as pair_tables
 from reliability.analysis.tables import power as power_tables
 from reliability.analysis.tables import raters as rater_tables
 from reliability.analysis.tables import runs as run_tables
-from reliability.analysis.tables.frame import RUN_COLUMN
 from reliability.analysis.tables.questions import stacked
 from reliability.notices.wording import quoted, shorten
 from reliability.presentation import answers, overview, rounds

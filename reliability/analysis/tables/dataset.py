@@ -5,13 +5,13 @@ import pandas as pd
 
 from reliability.analysis.batches import all_batches
 from reliability.analysis.final_labels import decisions, doubtful, voted, votes_in_words, with_their_spaces
+from reliability.analysis.frame import frame
 from reliability.analysis.item_texts import distribution_texts
 from reliability.analysis.items import tied
 from reliability.analysis.queue import last_runs
 from reliability.analysis.queue import queue as planned
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
-from reliability.analysis.tables.frame import frame
 from reliability.stats.arrays import Ints
 from reliability.stats.estimate import Estimate
 from reliability.study.column import KEY_JOINER

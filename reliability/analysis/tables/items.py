@@ -7,11 +7,11 @@ import pandas as pd
 
 from reliability.analysis import items as finding
 from reliability.analysis.categories import main_confusions
+from reliability.analysis.frame import RUN_COLUMN, frame
 from reliability.analysis.item_texts import Votes, distribution_texts, final_label_texts, vote_bars
 from reliability.analysis.pair_results import PairResults, weighted_votes
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
-from reliability.analysis.tables.frame import RUN_COLUMN, frame
 from reliability.stats.arrays import Ints, divide
 from reliability.stats.counts import Counts
 from reliability.stats.votes import majority

@@ -3,11 +3,11 @@
 import pandas as pd
 
 from reliability.analysis import verdicts
+from reliability.analysis.frame import changes, doubt, frame
 from reliability.analysis.pair_results import PairResults
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
 from reliability.analysis.shapes import final_label_shares
-from reliability.analysis.tables.frame import changes, doubt, frame
 from reliability.stats.estimate import Estimate
 
 

@@ -3,11 +3,11 @@
 import pandas as pd
 
 from reliability.analysis.categories import overview
+from reliability.analysis.frame import frame
 from reliability.analysis.planning import Need, need, pilot_items
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
 from reliability.analysis.shapes import largest
-from reliability.analysis.tables.frame import frame
 
 _NEED = "raters_needed fewest_raters most_raters cost ceiling"
 

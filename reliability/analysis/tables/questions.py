@@ -3,9 +3,9 @@
 import pandas as pd
 
 from reliability.analysis import verdicts
+from reliability.analysis.frame import doubt, frame
 from reliability.analysis.questions import raters_across
 from reliability.analysis.results import Analysis
-from reliability.analysis.tables.frame import doubt, frame
 from reliability.notices.wording import listed
 
 

@@ -5,12 +5,12 @@ import pandas as pd
 
 from reliability.analysis import groups as grouping
 from reliability.analysis import judges as judging
+from reliability.analysis.frame import frame
 from reliability.analysis.memo import remembered
 from reliability.analysis.rater_pairs import RaterPair, rater_pairs
 from reliability.analysis.raters import profiles
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
-from reliability.analysis.tables.frame import frame
 from reliability.stats.estimate import Estimate
 from reliability.stats.measurement import Limits
 from reliability.stats.raters import against_peers

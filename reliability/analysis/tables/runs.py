@@ -7,9 +7,9 @@ from reliability.analysis import verdicts
 from reliability.analysis.account import account
 from reliability.analysis.final_labels import open_ties
 from reliability.analysis.fitness import fitness
+from reliability.analysis.frame import changes, doubt, frame
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
-from reliability.analysis.tables.frame import changes, doubt, frame
 from reliability.analysis.what_if import headline
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from reliability.analysis import verdicts
 from reliability.analysis.results import Analysis, once_a_view
 from reliability.presentation.advice import between_runs, of_judges, over_time, plans, within_runs
-from reliability.presentation.advice.finding import Finding
+from reliability.presentation.finding import Finding
 from reliability.stats.kinds.dispatch import by_kind
 from reliability.systems.presentation import advice as of_systems
 

@@ -7,7 +7,7 @@ from reliability.analysis.fitness import independent_pairs
 from reliability.analysis.raters import out_of_line
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import counted, listed, names, quoted, span_of
-from reliability.presentation.advice.finding import Finding, focus_on
+from reliability.presentation.finding import Finding, focus_on
 from reliability.presentation.formats import percent, two, with_interval
 from reliability.stats.ground_truth import CUT_OFF
 

@@ -6,7 +6,7 @@ from reliability.analysis.judges import judges
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import names
 from reliability.presentation import judges as words
-from reliability.presentation.advice.finding import Finding
+from reliability.presentation.finding import Finding
 
 _FOCUS = {"tab": "Model judges"}
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reliability.analysis.batches import all_batches
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import names, quoted, span_of
-from reliability.presentation.advice.finding import Finding
+from reliability.presentation.finding import Finding
 from reliability.presentation.formats import two
 from reliability.presentation.rounds import drifted
 

@@ -9,7 +9,7 @@ from reliability.analysis.queue import final_now
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
 from reliability.notices.wording import counted, span_of
-from reliability.presentation.advice.finding import Finding, in_runs
+from reliability.presentation.finding import Finding, in_runs
 from reliability.presentation.formats import two, with_interval
 from reliability.stats.forecast.mixture import LARGEST_PANEL
 

@@ -9,7 +9,7 @@ from reliability.analysis.raters import out_of_line
 from reliability.analysis.results import Analysis
 from reliability.analysis.what_if import alpha_if_merged, mean_alpha
 from reliability.notices.wording import counted, names, quoted, span_of
-from reliability.presentation.advice.finding import Finding, in_runs
+from reliability.presentation.finding import Finding, in_runs
 from reliability.presentation.formats import measure, percent, two
 
 RARE = 0.05

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from reliability.analysis.frame import frame
 from reliability.analysis.judges import judges
 from reliability.analysis.raters import profiles
 from reliability.analysis.results import Analysis
-from reliability.analysis.tables.frame import frame
 from reliability.spans.analysis import documents as by_document
 from reliability.spans.analysis.results import SpanPair, SpanRun, span_runs
 from reliability.spans.analysis.split import CAUSES, split

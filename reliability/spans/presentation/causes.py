@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import quoted
-from reliability.presentation.advice.finding import Finding
+from reliability.presentation.finding import Finding
 from reliability.presentation.formats import percent
 from reliability.spans.analysis.split import Cause, split
 from reliability.spans.presentation.words import CAUSE_NAMES

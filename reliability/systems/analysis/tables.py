@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from reliability.analysis.frame import RUN_NUMBER, frame
 from reliability.analysis.memo import Results
-from reliability.analysis.tables.frame import RUN_NUMBER, frame
 from reliability.stats.estimate import Estimate
 from reliability.systems.analysis import reruns
 from reliability.systems.analysis.judges import judges_of, panels
