@@ -25,13 +25,6 @@ def long_frame(
     return frame.sample(frac=1, random_state=seed, ignore_index=True).drop(columns=["run"] * (runs == 1))
 
 
-def wide_sheet(items: int, raters: int) -> pd.DataFrame:
-    """A row for each item and a column for each rater, with every cell filled."""
-    labels = _labels("nominal", 5, np.repeat(np.arange(items), raters), np.random.default_rng(0))
-    sheet = pd.DataFrame(labels.reshape(items, raters), _names("item", items), _names("rater", raters))
-    return sheet.reset_index(names="item")
-
-
 def _names(noun: str, count: int) -> np.ndarray:
     return np.array([f"{noun}-{n}" for n in range(count)], dtype=object)
 

@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryFile
@@ -51,18 +50,9 @@ def peak_memory(pid: int) -> Iterator[Callable[[], float]]:
         done.set()
 
 
-def _with_workers(process: psutil.Process) -> int:
-    """Bytes of a process and its workers, with the pages that they share counted once. 0 without workers."""
-    workers = process.children(recursive=True) if sys.platform == "linux" else []
-    return sum(each.memory_full_info().pss for each in [process, *workers]) if workers else 0
-
-
 def usage_of(command: Sequence[object], patience: float = 600) -> Usage | None:
-    """None when the process runs out of patience.
-
-    Memory is sampled every 10 ms. That of workers is slow to read, and is sampled every 200 ms.
-    """
-    started, peak, samples = time.perf_counter(), 0, count(1)
+    """The time, peak memory and output of a command, or None if it takes over `patience` seconds."""
+    started, peak = time.perf_counter(), 0
     # A pipe that nobody reads would stop a process that prints much.
     with (
         TemporaryFile("w+") as output,
@@ -75,8 +65,6 @@ def usage_of(command: Sequence[object], patience: float = 600) -> Usage | None:
                 return None
             with suppress(psutil.Error):
                 peak = max(peak, process.memory_info().rss)
-                if next(samples) % 20 == 0:
-                    peak = max(peak, _with_workers(process))
             time.sleep(0.01)
         seconds = time.perf_counter() - started
         output.seek(0)

@@ -1,11 +1,7 @@
 """This package beside other tools, on the same simulated ratings in the same run."""
 
-import compileall
-import io
 import math
-import subprocess
 import sys
-import tarfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import median
@@ -16,14 +12,13 @@ import numpy as np
 import pandas as pd
 
 import reliability
-from benchmarks.frames import PER_ITEM, long_frame, wide_sheet
+from benchmarks.frames import PER_ITEM, long_frame
 from benchmarks.hard_cases import CASES
 from benchmarks.processes import Usage, scoring, seconds_of, usage_of
 from benchmarks.tables import met, print_table
 
 Row = tuple[str, str, str, str, str]
 PATIENCE = 60
-RELEASE_1 = "860e6da7dae094ec27e38c31791059ce3c1bb5e9"
 
 
 def main() -> None:
@@ -35,7 +30,6 @@ def main() -> None:
             hard_cases,
             whole_process,
             levels,
-            slow_in_release_1,
             questions,
             batches,
         )
@@ -170,31 +164,6 @@ def levels() -> Iterator[Row]:
                 "at most 3×, 2×",
                 met(time <= 3 and memory <= 2),
             )
-
-
-def slow_in_release_1() -> Iterator[Row]:
-    """The first release comes from this repository's history."""
-    fifty = long_frame(25_000, runs=50, raters=20)
-    with TemporaryDirectory() as folder:
-        archive = subprocess.run(
-            ["git", "archive", RELEASE_1, "reliability"], capture_output=True, check=True
-        )
-        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-            files.extractall(folder, filter="data")
-        compileall.compile_dir(folder, quiet=1)
-        reports = f"--pdf {folder}/report.pdf --html {folder}/report.html"
-        for work, frame, flags in (
-            ("20 runs of 1,500 items with 1,000 labels", long_frame(150_000, runs=20, labels=1000), ""),
-            ("100 runs of 60 ratings", long_frame(6000, runs=100, raters=20), ""),
-            ("50 runs, with PDF and HTML", fifty, reports),
-            ("50 runs, with the workbook too", fifty, f"{reports} --xlsx {folder}/tables.xlsx"),
-            ("A sheet of 50 items by 19,000 raters", wide_sheet(50, 19_000), ""),
-        ):
-            score = scoring(Path(folder, "study"), [frame], flags)
-            (ours,), (before,) = _in_turns([score], 3), _in_turns([["env", "-C", folder, *score]], 1)
-            times = before.seconds / ours.seconds
-            peer = f"release 1: {before.seconds:.0f} s ({times:.1f}×)"
-            yield work, _shown(ours), peer, "5× faster", met(times >= 5)
 
 
 def questions() -> Iterator[Row]:

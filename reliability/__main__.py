@@ -2,13 +2,11 @@
 
 import ctypes
 import gc
-import importlib.util
 import os
 import sys
 from contextlib import suppress
 
 from reliability.interruption import INTERRUPTED, stop_when_interrupted
-from reliability.workers import allow_workers
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
 
@@ -18,16 +16,12 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A pool for each thread would keep what that thread has freed.
     _tune_glibc({_ARENA_MAX: 1})
-    one_job = "dashboard" not in sys.argv[1:2]
-    if one_job:
+    if "dashboard" not in sys.argv[1:2]:
         stop_when_interrupted()
-        allow_workers()
         # One short job is quicker when it reuses freed arrays, and seldom looks for cycles.
         _tune_glibc({_MMAP_THRESHOLD: 8 << 20, _TRIM_THRESHOLD: 64 << 20})
         gc.set_threshold(1_000_000)
     try:
-        if one_job:
-            _put_off_numpys_tools()
         from reliability.cli import run
 
         gc.freeze()
@@ -36,18 +30,6 @@ def main() -> None:
         sys.exit(status)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
-
-
-def _put_off_numpys_tools() -> None:
-    """SciPy asks NumPy for all its names, which would load a Fortran compiler's driver and a test kit."""
-    import numpy
-
-    for name in ("f2py", "testing"):
-        if (spec := importlib.util.find_spec(f"numpy.{name}")) and spec.loader and name not in vars(numpy):
-            spec.loader = importlib.util.LazyLoader(spec.loader)
-            module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-            spec.loader.exec_module(module)
-            setattr(numpy, name, module)
 
 
 def _tune_glibc(settings: dict[int, int]) -> None:

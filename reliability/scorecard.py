@@ -13,7 +13,6 @@ from reliability.analysis.notices import all_notices
 from reliability.analysis.results import Analysis
 from reliability.export import json_result
 from reliability.export.files import form_of
-from reliability.export.json_text import JsonWriter
 from reliability.export.replacing import Output
 from reliability.notices.errors import InputError
 from reliability.notices.results import EDITED
@@ -162,7 +161,7 @@ class Scorecard:
         >>> '"level": "nominal"' in card.to_json()
         True
         """
-        content = b"".join(json_result.to_pieces(self._analysis))
+        content = json_result.to_json(self._analysis)
         return self._written("json", content, path, overwrite).decode()
 
     @naming_keywords
@@ -411,7 +410,7 @@ class Comparison:
         >>> '"name": "pilot"' in reliability.compare({"pilot": card}).to_json()
         True
         """
-        content = b"".join(JsonWriter().pieces(self.to_dict()))
+        content = json_result.as_json(self.to_dict())
         return _written("comparison_json", content, self._analyses, path, overwrite).decode()
 
     @naming_keywords

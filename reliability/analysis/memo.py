@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import wraps
-from itertools import islice
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from reliability.stats.kinds.kind import Kind
@@ -64,11 +63,3 @@ def remembered(
         return recall
 
     return decorate
-
-
-def learnt_by(step: Callable[[], object], question: Question) -> dict[Hashable, Any]:
-    """Takes a step, and gives the results that it `remembered`, for the same question in another process."""
-    known = len(question.memo)
-    step()
-    added = islice(reversed(question.memo.items()), len(question.memo) - known)
-    return {key: result for key, result in added if isinstance(key, tuple)}

@@ -1,30 +1,23 @@
 """Computing what the scorecard shows, step by step and on several cores."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
-from operator import call
-from typing import TypeVar
 
-from reliability.analysis.memo import learnt_by
 from reliability.analysis.pair_results import PairResults
 from reliability.analysis.raters import out_of_line, profile_columns
 from reliability.analysis.results import Analysis
 from reliability.analysis.revisits import revisited
 from reliability.analysis.run_results import RunResults
 from reliability.stats.kinds.dispatch import by_kind
-from reliability.workers import has_workers, side_by_side
 
-T = TypeVar("T")
 Step = Callable[[], object]
 # Each thread holds its own large arrays, and more of them would mostly wait for the interpreter.
 MOST_THREADS = 2
 # On smaller arrays, threads spend more time handing the interpreter over than they save.
 RATINGS_FOR_THREADS = 100_000
 RATINGS_TO_SPARE_MEMORY = 2_000_000
-# Fewer runs, counted over all questions, are done before workers have paid for their start.
-RUNS_FOR_WORKERS = 8
 _OF_EVERY_PAIR = ("replication", "stability", "ground_truth", "label_shift", "difference", "category_xrrs")
 
 
@@ -34,36 +27,13 @@ def work_through(analysis: Analysis, others: Iterable[Analysis] = ()) -> Iterato
     Yields the share done after each step. Closing it early drops the steps not yet begun.
     """
     questions = [analysis, *(each for each in others if each is not analysis)]
-    if suits_workers(analysis):
-        return _by_workers([(each, step) for each in questions for step in _steps(each)])
     steps = [*_steps(analysis), *_details(analysis), *(s for each in questions[1:] for s in _steps(each))]
     is_large = _largest_run(analysis) >= RATINGS_FOR_THREADS
     return _by_threads(steps, min(os.cpu_count() or 1, MOST_THREADS) if is_large else 1)
 
 
-def suits_workers(analysis: Analysis) -> bool:
-    """Whether the study has many runs, and all are small."""
-    return (
-        has_workers()
-        and sum(len(each.runs) for each in analysis.each) >= RUNS_FOR_WORKERS
-        and max(map(_largest_run, analysis.each)) < RATINGS_FOR_THREADS
-    )
-
-
-def results_of(tasks: Sequence[Callable[[], T]], analysis: Analysis) -> Iterator[T]:
-    """In order, and from workers where the study suits them."""
-    return side_by_side(tasks) if suits_workers(analysis) else map(call, tasks)
-
-
 def _largest_run(analysis: Analysis) -> int:
     return max(len(run.data.records) for run in analysis.runs)
-
-
-def _by_workers(steps: list[tuple[Analysis, Step]]) -> Iterator[float]:
-    results = side_by_side([partial(learnt_by, step, each.question) for each, step in steps])
-    for done, ((each, _), learnt) in enumerate(zip(steps, results, strict=True), start=1):
-        each.question.memo.update(learnt)
-        yield done / len(steps)
 
 
 def _by_threads(steps: list[Step], threads: int) -> Iterator[float]:

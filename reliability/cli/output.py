@@ -3,26 +3,21 @@
 import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 import click
 
 from reliability.analysis.results import Analysis
-from reliability.export.files import Content, check_form, check_place, form_of, in_pieces
+from reliability.export.files import Content, as_bytes, check_form, check_place, form_of
 from reliability.export.replacing import Output
 from reliability.notices.errors import InputError
 from reliability.notices.wording import listed, one_line
 from reliability.study.fields import flag
 from reliability.study.limits import USE_COUNTS
-from reliability.workers import side_by_side
 
 # The last is what a shell reports of a program whose pipe was closed.
 GATE_FAILED, UNUSABLE, FAULT, NOBODY_READS = 1, 2, 70, 141
 STANDARD_OUTPUT = "-"
-# An output, with the warnings that making it gave.
-Made = tuple[Content, list[str]]
 OVERWRITE = click.Option(
     ["--overwrite"], is_flag=True, help="Let an output replace a file that it otherwise would not."
 )
@@ -73,20 +68,20 @@ def deliver(
     *,
     overwrite: bool,
     prefix: str = "",
-    in_workers: bool = False,
 ) -> list[str]:
     """Write each output, and return the flags of those that were not written. `prefix` qualifies their kinds.
 
     One that fails stops no other. But none is written where one may not replace its file: in
     `--pdf week*.csv` that file was meant as an input, so that all results are wrong.
     """
-    ready = _made_side_by_side(makers) if in_workers and len(paths) > 1 else {}
     outputs: dict[str, Output] = {}
 
     def make(kind: str) -> None:
-        content, cautions = ready.pop(kind, None) or _made(makers[kind])
-        for caution in cautions:
-            say(f"Warning: {caution}")
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", UserWarning)
+            content = makers[kind]()
+        for each in caught:
+            say(f"Warning: {each.message}")
         outputs[kind] = Output(prefix + kind, content, analyses)
 
     failed = _failures(make, paths)
@@ -109,28 +104,9 @@ def _failures(step: Callable[[str], None], kinds: Iterable[str]) -> list[str]:
     return failed
 
 
-def _made_side_by_side(makers: Mapping[str, Callable[[], Content]]) -> dict[str, Made | None]:
-    """None for an output that fails. The workbook takes longest, so it starts first."""
-
-    def attempt(kind: str) -> Made | None:
-        with suppress(Exception):
-            return _made(makers[kind])
-        return None
-
-    kinds = sorted(makers, key="xlsx".__ne__)
-    return dict(zip(kinds, side_by_side([partial(attempt, kind) for kind in kinds]), strict=True))
-
-
-def _made(make: Callable[[], Content]) -> Made:
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", UserWarning)
-        return make(), [str(each.message) for each in caught]
-
-
 def _write(output: Output, path: str) -> None:
     if path == STANDARD_OUTPUT:
-        for piece in in_pieces(output.content):
-            click.echo(piece, nl=False)
+        click.echo(as_bytes(output.content), nl=False)
     else:
         output.write(path)
         say(f"Wrote {path}")

@@ -10,7 +10,7 @@ import click
 import reliability
 from reliability.analysis.gates import gates
 from reliability.analysis.notices import all_notices
-from reliability.analysis.progress import suits_workers, work_through
+from reliability.analysis.progress import work_through
 from reliability.analysis.queue import queue
 from reliability.analysis.results import Analysis
 from reliability.api import analysis_of
@@ -115,7 +115,7 @@ def score(paths: tuple[str, ...], overwrite: bool, **values: Any) -> None:
     if "queue" in outputs or "budget" in settings:
         say(queue_answer(analysis, found) if (found := queue(analysis)) else why_no_queue(analysis))
     makers = {kind: _maker(analysis, kind, path, report) for kind, path in outputs.items()}
-    unwritten = deliver(makers, outputs, [analysis], overwrite=overwrite, in_workers=suits_workers(analysis))
+    unwritten = deliver(makers, outputs, [analysis], overwrite=overwrite)
     for gate in gates(analysis):
         say(gate.describe())
     finish(unwritten, passed=Scorecard(analysis).passed)
@@ -123,7 +123,7 @@ def score(paths: tuple[str, ...], overwrite: bool, **values: Any) -> None:
 
 def _maker(analysis: Analysis, kind: str, path: str, report: dict[str, Any]) -> Callable[[], Content]:
     if kind == "json":
-        return partial(json_result.to_pieces, analysis)
+        return partial(json_result.to_json, analysis)
     card = Scorecard(analysis)
     options = {
         "pdf": report,
@@ -190,8 +190,7 @@ def _work_through(analysis: Analysis) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
-    # Refreshing by itself takes a thread, whose locks a forked worker would inherit.
-    with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as progress:
+    with Progress(console=Console(stderr=True), transient=True) as progress:
         task = progress.add_task("Scoring", total=1)
         for done in steps:
-            progress.update(task, completed=done, refresh=True)
+            progress.update(task, completed=done)

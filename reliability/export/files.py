@@ -18,24 +18,21 @@ FORMS = {
     "final_labels": ("csv", "xlsx", "parquet", "jsonl", "conll"),
     "queue": ("csv", "xlsx", "json", "zip"),
 }
-# A large file may come in pieces, which saves a copy of it.
-Content = str | bytes | list[bytes]
+Content = str | bytes
 
 
-def in_pieces(content: Content) -> list[bytes]:
-    if isinstance(content, list):
-        return content
-    return [content.encode() if isinstance(content, str) else content]
+def as_bytes(content: Content) -> bytes:
+    return content.encode() if isinstance(content, str) else content
 
 
 def write_file(path: str | PathLike[str], content: Content) -> None:
     """Write beside the target and then rename, so that a failure leaves an earlier file whole."""
     with _draft_for(path) as draft:
         if draft is None:
-            Path(path).write_bytes(b"".join(in_pieces(content)))
+            Path(path).write_bytes(as_bytes(content))
             return
         with draft.open("wb") as stream:
-            stream.writelines(in_pieces(content))
+            stream.write(as_bytes(content))
             stream.flush()
             os.fsync(stream.fileno())
         target = Path(path).resolve()

@@ -1,11 +1,13 @@
 """The scorecard as JSON. `schema.json` describes it."""
 
-from collections.abc import Callable, Sequence
+import json
+import re
+from collections.abc import Sequence
 from dataclasses import asdict
-from functools import partial
 from importlib.resources import files
-from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
+
+import orjson
 
 from reliability.analysis import verdicts
 from reliability.analysis.account import account
@@ -18,14 +20,12 @@ from reliability.analysis.judges import Judge, judges
 from reliability.analysis.notices import all_notices
 from reliability.analysis.pair_results import PairResults
 from reliability.analysis.planning import need, pilot_items
-from reliability.analysis.progress import results_of
 from reliability.analysis.queue import queue
 from reliability.analysis.raters import RaterProfile, profile_columns
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
 from reliability.analysis.slices import chosen_slices
 from reliability.export import additions
-from reliability.export.json_text import JsonWriter, as_ascii
 from reliability.presentation.advice import findings
 from reliability.presentation.comparison import power_answer
 from reliability.presentation.judgement import headline, judgement
@@ -36,40 +36,29 @@ from reliability.systems import export as json_systems
 from reliability.version import __version__
 
 FORMAT = 1
+MOST_INDENTED = 300_000
 Json = dict[str, Any]
-T = TypeVar("T")
 
 
 def schema() -> str:
     return files(__package__).joinpath("schema.json").read_text(encoding="utf-8")
 
 
+def as_json(document: Json) -> bytes:
+    """The document as ASCII, so that no terminal acts on a character of it. Only a small one is indented."""
+    written = orjson.dumps(document, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
+    if len(written) <= MOST_INDENTED:
+        return f"{json.dumps(json.loads(written), indent=2)}\n".encode()
+    if written.isascii():
+        return written
+    return re.sub(r"[^\x00-\x7f]+", lambda found: json.dumps(found[0])[1:-1], written.decode()).encode()
+
+
+def to_json(analysis: Analysis) -> bytes:
+    return as_json(to_dict(analysis))
+
+
 def to_dict(analysis: Analysis) -> Json:
-    runs, questions = list(map(_run, analysis.runs)), list(map(_question, analysis.each))
-    return _result(analysis, runs, _pairs(analysis), questions)
-
-
-def to_pieces(analysis: Analysis) -> list[bytes]:
-    """`to_dict` as JSON. Each run and pair is written as it is made, as their dictionaries are far larger."""
-    others = [each for each in analysis.each if each is not analysis]
-    batches = [
-        *(partial(_texts, _pair, pairs) for pairs in analysis.pairs_by_first),
-        *(partial(_texts, _run, [run]) for run in analysis.runs),
-        *(partial(_texts, _question, [each]) for each in others),
-    ]
-    texts = chain.from_iterable(results_of(batches, analysis))
-    writer = JsonWriter()
-    places = map(writer.place_for, texts)
-    pairs, runs, rest = (list(islice(places, len(each))) for each in (analysis.pairs, analysis.runs, others))
-    questions = [_question(each, pairs) if each is analysis else rest.pop(0) for each in analysis.each]
-    return writer.pieces(_result(analysis, runs, pairs, questions))
-
-
-def _texts(describe: Callable[[T], Json], things: list[T]) -> list[bytes]:
-    return [as_ascii(describe(each)) for each in things]
-
-
-def _result(analysis: Analysis, runs: list[Any], pairs: list[Any], questions: list[Any]) -> Json:
     study = analysis.study
     return {
         "format": FORMAT,
@@ -79,8 +68,8 @@ def _result(analysis: Analysis, runs: list[Any], pairs: list[Any], questions: li
         "scorecard": _scorecard(analysis),
         "ratings": asdict(account(analysis)),
         "aggregate": analysis.question.final.aggregate,
-        "runs": runs,
-        "pairs": pairs,
+        "runs": list(map(_run, analysis.runs)),
+        "pairs": _pairs(analysis),
         "slices": [
             {
                 "column": each.column,
@@ -110,7 +99,7 @@ def _result(analysis: Analysis, runs: list[Any], pairs: list[Any], questions: li
         "leaderboards": json_systems.leaderboards(analysis),
         "systems": json_systems.systems(analysis),
         "question": analysis.question.name,
-        "questions": questions,
+        "questions": list(map(_question, analysis.each)),
         "advice": [_of(each, "code title") | {"text": each.in_full} for each in findings(analysis)],
         "gates": [_of(gate, "name minimum lowest passed question") for gate in gates(analysis)],
         "edits": [
@@ -190,7 +179,7 @@ def _scorecard(analysis: Analysis) -> Json:
     return result
 
 
-def _question(analysis: Analysis, pairs: list[Any] | None = None) -> Json:
+def _question(analysis: Analysis) -> Json:
     return {
         "name": analysis.question.name,
         "level": analysis.question.level,
@@ -199,7 +188,7 @@ def _question(analysis: Analysis, pairs: list[Any] | None = None) -> Json:
         "ratings": asdict(account(analysis)),
         "aggregate": analysis.question.final.aggregate,
         "runs": [_run_in_brief(run) for run in analysis.runs],
-        "pairs": _pairs(analysis) if pairs is None else pairs,
+        "pairs": _pairs(analysis),
         "judges": [_judge(each) for each in judges(analysis)],
         "leaderboards": json_systems.leaderboards(analysis),
         "systems": json_systems.systems(analysis),

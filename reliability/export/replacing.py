@@ -15,7 +15,7 @@ from pathlib import Path
 from platformdirs import user_state_path
 
 from reliability.analysis.results import Analysis
-from reliability.export.files import Content, in_pieces, write_file
+from reliability.export.files import Content, as_bytes, write_file
 from reliability.notices.errors import InputError
 from reliability.notices.wording import listed, one_line
 from reliability.stats.lazy import lazy
@@ -82,10 +82,7 @@ class Output:
 
     @lazy
     def _digest(self) -> str:
-        digest = hashlib.sha256()
-        for piece in in_pieces(self.content):
-            digest.update(piece)
-        return digest.hexdigest()
+        return hashlib.sha256(as_bytes(self.content)).hexdigest()
 
     @property
     def _decisions(self) -> int:

@@ -63,10 +63,6 @@ class Counts:
             len(tables) * values,
         )
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Without what has been derived from the cells."""
-        return Counts, (self.item, self.value, self.count, self.n_items, self.n_values)
-
     @lazy
     def sizes(self) -> Floats:
         """Ratings per item."""

@@ -4,7 +4,7 @@ import jsonschema
 import pytest
 
 import reliability
-from reliability.export.json_text import MOST_INDENTED, JsonWriter, as_ascii
+from reliability.export.json_result import MOST_INDENTED, as_json
 from tests.files import DEMOS, demo, read
 
 
@@ -48,9 +48,9 @@ def test_results_are_strict_json_that_fits_the_schema(cli):
 
 
 @pytest.mark.parametrize("repeats", [1, MOST_INDENTED])
-def test_a_document_written_in_parts_is_the_whole(repeats):
-    part, writer = {"\x001\x00": "é\x1b😀" + "x" * repeats}, JsonWriter()
-    place = writer.place_for(as_ascii(part))
-    written = b"".join(writer.pieces({"\x000\x00": [place, None, place]}))
+def test_json_is_ascii_and_only_a_small_document_is_indented(repeats):
+    document = {"\x001\x00": "é\x1b😀" + "x" * repeats}
+    written = as_json(document)
     assert written.isascii()
-    assert json.loads(written) == {"\x000\x00": [part, None, part]}
+    assert json.loads(written) == document
+    assert written.startswith(b"{\n") == (repeats == 1)

@@ -5,7 +5,6 @@ from functools import partial
 
 import pandas as pd
 
-from reliability.analysis.progress import results_of
 from reliability.analysis.results import Analysis
 from reliability.analysis.tables import categories, dataset, items, pairs, power, questions, raters, runs
 from reliability.spans.analysis import tables as spans
@@ -98,10 +97,7 @@ def all_tables(analysis: Analysis) -> dict[str, pd.DataFrame]:
         builds = OF_THE_STUDY | {name: partial(_of_every_question, name) for name in builds}
     else:
         builds = {name: build for name, build in builds.items() if applies(name, analysis)}
-    tables = zip(
-        builds, results_of([partial(build, analysis) for build in builds.values()], analysis), strict=True
-    )
-    return {name: table for name, table in tables if len(table)}
+    return {name: table for name, build in builds.items() if len(table := build(analysis))}
 
 
 def _of_every_question(name: str, analysis: Analysis) -> pd.DataFrame:
