@@ -19,7 +19,8 @@ def repeated_studies() -> dict[str, reliability.Study]:
 
 
 def word_similarity() -> reliability.Study:
-    return reliability.read(FOLDER / "wordsim" / "thirteen-raters.csv")
+    path = FOLDER / "wordsim" / "thirteen-raters.csv"
+    return reliability.read(path, layout="wide", item="", ignore=["Set", "Word 1", "Word 2"])
 
 
 def guidelines() -> reliability.Study:

@@ -193,7 +193,9 @@ def _relabelling(studies: int) -> Iterator[list[str]]:
 
 def _real_rerun() -> Iterator[list[str]]:
     files = sorted((FOLDER / "translation").glob("*.csv"))
-    study = reliability.read(files, input="segment", system="system", label="score", level="interval")
+    study = reliability.read(
+        files, files="runs", input="segment", system="system", label="score", level="interval"
+    )
     found = reliability.score(study).to_dict()["systems"]
     for run in found["runs"]:
         yield [run["name"], f"{run['order_repeats']:.3f}", f"{found['pairs'][0]['same_order']:.3f}"]

@@ -135,7 +135,7 @@ def test_compare_has_a_row_per_file_or_question(cli, tmp_path):
     frame = pd.read_csv(HEADLINES).rename(
         columns={"rater": "WorkerId", "item": "Input.id", "label": "Answer.bait"}
     )
-    frame.assign(**{"Answer.odd": frame.index % 3}).drop(columns="text").to_csv(
+    frame.assign(**{"Answer.odd": frame.index % 7 > 2}).drop(columns="text").to_csv(
         tmp_path / "batch.csv", index=False
     )
     by_question = cli("compare", tmp_path / "batch.csv", "--each-question", "--run", "run", "--json", "-")

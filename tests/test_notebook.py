@@ -50,16 +50,18 @@ def test_in_a_real_kernel(tmp_path, monkeypatch):
         return shown
 
     try:
-        study = cell(
+        question = cell(
             "import pandas as pd, reliability\n"
             "frame = pd.DataFrame({'item': range(6), 'coder 1': [1, 2, 3, 1, 2, 3], 'coder 2': [1, 2, "
             "3, 1, 3, 3]})\n"
-            "reliability.read({'<i>$1': frame})"
+            "reliability.read(frame)"
         )
+        assert re.search(r"may be a scale or categories.*level='ordinal'", question["said"], re.DOTALL)
+        study = cell("reliability.read({'<i>$1': frame}, level='nominal')")
         assert re.search(r"<table>.*nominal.*&lt;i&gt;\$1.*>12<.*1, 2 and 3", study["text/html"])
-        card = cell("card = reliability.score(frame)\ncard")
+        card = cell("card = reliability.score(reliability.read(frame, level='nominal'))\ncard")
         assert re.search(r"These labels.*<table>.*Agreement.*Alpha 0\.77", card["text/html"])
-        assert re.search(r"InputWarning: The labels are whole numbers.* set level=\.", card["said"])
+        assert re.search(r"InputWarning: Few items decide", card["said"])
         assert "said" not in cell("card")
         assert re.search(
             "<table>.*pilot.*Alpha 0.77", cell("reliability.compare({'pilot': card})")["text/html"]
@@ -126,9 +128,10 @@ def test_an_ordered_categorical_is_ordinal():
 
 
 def test_each_warning_is_issued_once_and_at_the_callers_line():
-    frame = pd.DataFrame({"item": np.repeat(range(10), 2), "label": [*"121122221111222211", "1", "dunno"]})
-    with pytest.warns(reliability.InputWarning) as caught:
-        _ = [(card := reliability.score(frame)).to_dict(), card.to_markdown()]
+    frame = pd.DataFrame({"item": np.repeat(range(10), 2), "label": list("abaabbbbaaaabbbbaaab")})
+    with pytest.warns(reliability.InputWarning) as caught:  # noqa: PT031
+        study = reliability.read(frame, missing="dunno")
+        _ = [(card := reliability.score(study)).to_dict(), card.to_markdown()]
     warned = [each["message"] for each in card.to_dict()["notices"] if each["warning"]]
     assert len(warned) > 1
     assert [str(each.message) for each in caught] == list(map(in_keywords, warned))
@@ -136,9 +139,10 @@ def test_each_warning_is_issued_once_and_at_the_callers_line():
 
 
 def test_the_command_line_issues_no_python_warning(cli, tmp_path):
-    (tmp_path / "a.csv").write_text("item,label\n" + "1,1\n1,2\n2,3\n2,3\n" * 3 + "2,dunno\n")
+    (tmp_path / "a.csv").write_text("item,label\n" + "1,a\n1,b\n2,c\n2,c\n" * 3)
     with warnings.catch_warnings(action="error", category=reliability.InputWarning):
-        assert cli("score", tmp_path / "a.csv", "--json", "-").stderr.count("Most labels are numbers") == 1
+        said = cli("score", tmp_path / "a.csv", "--missing", "dunno", "--json", "-").stderr
+    assert said.count("“dunno”, which no rating has") == 1
 
 
 def test_a_refusal_names_keywords_and_its_fixes():
@@ -168,7 +172,8 @@ def test_every_chart_is_a_figure():
         for rater in "abcdm"
     ).set_axis(["run", "doc", "system", "rater", "batch", "half", "camp", "score", "tone"], axis=1)
     roles = {name: name for name in ("run", "system", "rater", "batch")} | {"input": "doc", "by": "half"}
-    options = {"question": ["score", "tone"], "in_question": {"score": {"level": "interval"}}}
+    levels = {"score": {"level": "interval"}, "tone": {"level": "nominal"}}
+    options = {"question": ["score", "tone"], "in_question": levels}
     card = reliability.score(
         reliability.read(ratings, judge="m", group="camp", **roles, **options), budget=60
     )

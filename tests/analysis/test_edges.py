@@ -68,7 +68,7 @@ def test_total_can_be_a_label_or_a_sum():
     votes = [(3, 0, 0), (0, 1, 2), (0, 0, 3), (1, 2, 0), (2, 1, 0), (0, 2, 1)]
     labels = as_csv([("item", "none", "partial", "total"), *((n, *row) for n, row in enumerate(votes))])
     sums = as_csv([("item", "no", "yes", "total"), *((n, a, b, a + b) for n, (a, b, _) in enumerate(votes))])
-    assert sorted(read(labels, layout="counts").labels) == ["none", "partial", "total"]
+    assert sorted(read(labels, layout="counts", missing=("",)).labels) == ["none", "partial", "total"]
     assert sorted(read(sums, layout="counts").labels) == ["no", "yes"]
 
 

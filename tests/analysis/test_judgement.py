@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 
 import reliability
+from benchmarks.public_data import word_similarity
 from reliability.presentation import answers
 from reliability.presentation.cards import cards, ground_truth_card
 from tests.files import demo, notices
@@ -233,6 +234,6 @@ def test_a_card_rounds_a_share_as_its_table_does(public_data):
 
 
 def test_a_rater_far_behind_the_rest_is_not_passed_over(public_data):
-    card = reliability.score(reliability.read(public_data / "wordsim" / "thirteen-raters.csv"))
+    card = reliability.score(word_similarity())
     lowest = card.table("raters")["rater_agreement"].min()
     assert f"1 agrees clearly less than most ({lowest:.2f} against" in answers.raters(card._analysis.runs[0])

@@ -1,7 +1,5 @@
 """Each notice about the results appears for a study that calls for it."""
 
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -70,20 +68,24 @@ def test_every_code_has_a_case():
         lambda study: study.merge_labels(["1", "2"], into="2"),
     ],
 )
-def test_after_an_edit_the_notice_on_the_level_quotes_the_present_alphas(edit):
+def test_after_an_edit_the_notice_on_the_level_is_still_true(edit):
     study = whole_numbers()
+    assert "less than 0.05 higher" in notices(study)["level-whole-numbers"]
     edited = edit(study)
-    frame = edited.to_frame()
-    now = [f"{reliability.alpha(frame, level).value:.2f}" for level in ("nominal", "ordinal", "interval")]
-    told, before = (notices(each)["level-whole-numbers"] for each in (edited, study))
-    assert re.findall(r"\d\.\d\d", told) == now != re.findall(r"\d\.\d\d", before)
+    nominal, *on_a_scale = (
+        reliability.alpha(edited.to_frame(), level).value for level in ("nominal", "ordinal", "interval")
+    )
+    if max(on_a_scale) - nominal >= 0.05:
+        assert "less than 0.05 higher" not in notices(edited).get("level-whole-numbers", "")
 
 
 def test_labels_that_were_merged_into_a_word_have_no_alpha_on_a_scale():
-    told = notices(whole_numbers().merge_labels(["1", "2"], into="low"))["level-whole-numbers"]
-    assert not re.search(r"\d\.\d\d", told)
+    merged = whole_numbers().merge_labels(["1", "2"], into="low")
+    assert "On a scale" not in notices(merged).get("level-whole-numbers", "")
 
 
 def whole_numbers():
-    rows = [(n, who, min(1 + n % 5 + (n % 3 == "abc".index(who)), 5)) for n in range(30) for who in "abc"]
+    """Rater c turns the scale around, so it would not raise alpha and the reader need not ask."""
+    given = [{"a": 1 + n % 5, "b": min(1 + n % 5 + n % 2, 5), "c": 5 - n % 5} for n in range(30)]
+    rows = [(n, *each) for n, own in enumerate(given) for each in own.items()]
     return read(as_csv([("item", "rater", "label"), *rows]))

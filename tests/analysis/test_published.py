@@ -10,8 +10,9 @@ def test_the_summary_table_is_the_one_in_the_manual(public_data, manual):
     table = (
         reliability.compare(repeated_studies() | {"WordSim-353": word_similarity()}).to_frame().fillna("–")
     )
-    for row in table.itertuples(index=False):
-        assert f"| {row[0]} | here | {' | '.join(row[1:6])} |" in manual("validation")
+    columns = ["agreement", "variability", "power_published_rule", "stability", "replicability"]
+    for name, row in table.set_index("dataset")[columns].iterrows():
+        assert f"| {name} | here | {' | '.join(row)} |" in manual("validation")
 
 
 def test_product_review_alphas(public_data):

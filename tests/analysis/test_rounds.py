@@ -12,13 +12,13 @@ import pytest
 from pytest import approx
 
 import reliability
-from reliability.analysis.notices import all_notices
 from reliability.dashboard.deciding import shortcuts
 from reliability.stats.batches import batch_alpha, unusual
 from reliability.stats.counts import Counts
 from reliability.stats.metric import Metric
 from reliability.stats.panels.allocation import Purchases
 from reliability.stats.panels.prospects import prospects
+from tests.asking import offered
 from tests.files import demo, notices, read
 from tests.results import pdf_pages
 from tests.stats.samples import sample
@@ -55,7 +55,8 @@ def two_rounds(seed, budget=2 * ITEMS):
 
 
 def between(frames):
-    return reliability.score(study_of(dict(zip("ab", frames, strict=True)))).table("pairs")["ground_truth"][0]
+    study = study_of(dict(zip("ab", frames, strict=True)), round="")
+    return reliability.score(study).table("pairs")["ground_truth"][0]
 
 
 def test_the_queue_spends_the_budget_beats_an_even_spread_and_keeps_its_promise():
@@ -94,15 +95,11 @@ def test_the_queue_keeps_keys_and_content_in_every_form():
 
 def test_a_further_round_changes_the_final_labels_and_no_agreement():
     first, runs = two_rounds(1)
-    (fix,) = next(
-        each
-        for each in all_notices(reliability.score(study_of(runs))._analysis)
-        if each.code == "rounds-unmarked"
-    ).fixes
+    as_further_round, _ = offered(study_of, runs, about="“second” .* may be a further round")
     marked = pd.concat(
         [frame.assign(stage=name) for name, frame in zip(["initial", "dispute"], runs.values(), strict=True)]
     )
-    by_file = study_of(runs, **fix.options)
+    by_file = study_of(runs, **as_further_round)
     for study in (
         by_file,
         study_of(marked, round="stage"),
@@ -119,10 +116,8 @@ def test_a_further_round_changes_the_final_labels_and_no_agreement():
         assert "2 rounds" in card.to_methods()
     assert "rounds" in notices(by_file)
     assert "3,000 more ratings" in " ".join(pdf_pages(card.to_pdf()))
-    assert "rounds-unmarked" in notices(study_of(marked.drop(columns="stage")))
-    assert "rounds-unmarked" not in notices(
-        study_of(rated(np.random.default_rng(0).integers(2, 6, ITEMS), 1))
-    )
+    assert offered(study_of, marked.drop(columns="stage"), about="tie-break round")[0] == {"first_round": 3}
+    assert "rounds" not in notices(study_of(rated(np.random.default_rng(0).integers(2, 6, ITEMS), 1)))
 
 
 def test_confidence_is_calibrated():
@@ -183,9 +178,10 @@ def deliveries(weeks, odd=None, lopsided=None, drifting=None):
 
 def test_files_of_different_items_are_batches_with_causes_and_drift():
     files = deliveries(12, odd=4, lopsided=7, drifting=12)
-    card = reliability.score(study := read(files), fail_under={"latest-batch": 0.6})
+    assert offered(read, files, about="share few items")[0] == {"files": "batches"}
+    card = reliability.score(study := read(files, files="batches"), fail_under={"latest-batch": 0.6})
     result = card.to_dict()
-    assert {"files-as-batches", "rated-again"} <= set(notices(study))
+    assert "rated-again" in notices(study)
     assert {each["name"]: each["cause"] for each in result["batches"] if each["unusual"]} == {
         "week-4": "agreement",
         "week-7": "mix",

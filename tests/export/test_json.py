@@ -32,7 +32,7 @@ def studies():
         .with_provenance({"runs": {"week 1": {"pay": "hourly"}}})
     )
     yield read("item,ann,bo\n1,x,x\n2,x,x\n")
-    yield read({"a.csv": "item,label\n1,x\n2,y\n", "b.csv": "item,label\n1,x\n2,x\n"})
+    yield read({"a.csv": "item,label\n1,x\n2,y\n", "b.csv": "item,label\n1,x\n2,x\n"}, files="runs")
 
 
 def test_results_are_strict_json_that_fits_the_schema(cli):

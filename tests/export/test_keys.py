@@ -26,7 +26,6 @@ KEYS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join).fi
 ODD = ["-Qw4w9Wg000", "@handle", "+", "=1+1", "'=1+1", "'-x", "-x", " padded ", "\tx", "007", "<r>x</r>"]
 # Raters agree on these, so that there is a queue.
 CLEAR = [f"clear {n}" for n in range(60)]
-ROLES = {"rater": "rater", "label": "label"}
 
 
 def first_round(keys, columns=("id",)):
@@ -91,7 +90,7 @@ def stripped(key):
 def test_every_output_joins_back_to_the_input(keys):
     columns = ("id", "part")[: len(keys[0])]
     first, everything = first_round(keys, columns), {*keys, *((key,) * len(columns) for key in CLEAR)}
-    card = reliability.score(read({"a.csv": first}, item=columns, **ROLES), budget=2 * len(keys))
+    card = reliability.score(read({"a.csv": first}, item=columns), budget=2 * len(keys))
 
     def keys_in(table, form):
         return [tuple(as_meant(cell, form) for cell in row) for row in table[list(columns)].to_numpy()]
@@ -110,7 +109,7 @@ def test_every_output_joins_back_to_the_input(keys):
         assert asked <= everything, form
         answers = answered(queue, form, columns)
         for files in ({"a.reliability": saved, "b": answers}, {"b": answers, "a.csv": first}):
-            both = read(files, item=columns, **ROLES).to_frame()
+            both = read(files, item=columns, further_round=["b"]).to_frame()
             assert set(both["item"]) == set(items.values()), form
             assert set(both["item"][both["rater"] == "c"]) == {items[key] for key in asked}, form
 
@@ -141,7 +140,7 @@ def test_answers_with_a_guard_on_plain_ids_join_their_items(public_data):
 def test_answers_may_be_added_below_the_first_ratings_or_come_as_a_data_frame():
     first, answers = first_round([("@you and me",), ("-x",)]), "'@you and me,c,'=no\n'-x,c,'+\n"
     frames = [pd.read_csv(io.StringIO(text)) for text in (first, f"id,rater,label\n{answers}")]
-    for study in (read(first + answers), reliability.read(frames)):
+    for study in (read(first + answers, first_round=2), reliability.read(frames, files="runs", round="")):
         assert (study.n_items, study.labels) == (len(CLEAR) + 2, ["+", "=no"])
 
 

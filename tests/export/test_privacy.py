@@ -54,7 +54,9 @@ def study_with_secrets(seed):
         rows = [
             [ids[i], texts[i], *(label(i, r) for r in range(4)), f"{name()} thinks so {i}"] for i in range(24)
         ]
-        return read(as_csv([*title, ["item", "text", *raters, name()], *rows]))
+        # A column with labels of its own is a rater only if the user says so.
+        options = {} if seed % 2 else {"layout": "wide", "label": raters}
+        return read(as_csv([*title, ["item", "text", *raters, name()], *rows]), **options)
     if seed % 3 == 1:
         rows = [
             [ids[i], texts[i], raters[r], label(i, r), label(i + 1, r)] for i in range(24) for r in range(4)
@@ -225,16 +227,19 @@ INPUTS = {
     "one rater’s batches": lambda: read(batches(), files="batches", system="system", level="interval"),
     "a column per rater, as runs": lambda: read(wide(), columns="runs"),
     "left-out columns": lambda: read(
-        wide((REMARKS, lambda i: f"I would say {i} or so, on balance"), (f"{REMARKS} 2", lambda i: "seen"))
+        wide((REMARKS, lambda i: f"I would say {i} or so, on balance"), (f"{REMARKS} 2", lambda i: "seen")),
+        layout="wide",
     ),
     "a left-out column of a long file": lambda: read(with_remarks()),
     "two header rows": lambda: read(
         of_two_questions(
             ["", *(cell for name in PEOPLE for cell in (name, ""))], ["id", *["topic", "tone"] * 3]
-        )
+        ),
+        question=["topic", "tone"],
     ),
     "a column per rater and question": lambda: read(
-        of_two_questions(["id", *(f"{name}_{each}" for name in PEOPLE for each in ("topic", "tone"))])
+        of_two_questions(["id", *(f"{name}_{each}" for name in PEOPLE for each in ("topic", "tone"))]),
+        question=["topic", "tone"],
     ),
     "texts as keys": lambda: read(as_csv(team(key="sentence", keys=TEXTS))),
     "texts as keys, called items": lambda: read(as_csv(team(keys=TEXTS))),

@@ -1,4 +1,4 @@
-"""Any bytes give a study or an InputError. FUZZ_ROUNDS=2000 makes a long run of the same tests."""
+"""Any bytes give a study, a question or a refusal. FUZZ_ROUNDS=2000 makes a long run of the same tests."""
 
 import contextlib
 import io
@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 
 import reliability
+from reliability.notices.errors import WhichReadingError
 from reliability.storage.originals import Originals, originals_in
 from reliability.storage.recipe import from_entries
 from reliability.storage.saving import to_saved_study
@@ -37,7 +38,11 @@ def study(kind):
     if kind == "systems":
         return reliability.read(LONG, system="system", input="input", level="interval")
     coded = LONG.assign(item=LONG.input, tags=[["u", "v"], ["v"], ["w"]] * 8).query("system == 'x'")
-    both = reliability.read(coded[["run", "item", "rater", "label", "tags"]], question=["label", "tags"])
+    both = reliability.read(
+        coded[["run", "item", "rater", "label", "tags"]],
+        question=["label", "tags"],
+        in_question={"label": {"level": "nominal"}},
+    )
     return both.merge_labels(["0", "1"]).with_provenance({"pay": "hourly"})
 
 
@@ -116,9 +121,22 @@ def variants(data, name):
         yield changed
 
 
+def read_as_first_offered(files):
+    """A question that still comes after four answers would never end."""
+    options = {}
+    for _ in range(4):
+        try:
+            return read(files, **options)
+        except WhichReadingError as question:
+            options |= question.readings[0]["keywords"]
+    return read(files, **options)
+
+
 def is_usable_or_refused(files):
     try:
-        found = read(files)
+        found = read_as_first_offered(files)
+    except WhichReadingError:
+        return False
     except reliability.InputError as error:
         return bool(str(error))
     again = read({"again.reliability": to_saved_study(found, found.settings)})
@@ -129,7 +147,7 @@ def is_usable_or_refused(files):
 @pytest.mark.parametrize("kind", FILES)
 def test_a_damaged_file(kind):
     files = contents(kind)
-    read(files)
+    read_as_first_offered(files)
     name = max(files, key=lambda name: len(files[name]))
     for data in variants(files[name], kind):
         assert is_usable_or_refused(files | {name: data})

@@ -9,6 +9,7 @@ import pytest
 
 import reliability
 from reliability import InputError
+from tests.asking import offered
 from tests.files import as_csv, as_lines, notices, read
 from tests.spans.made import marked
 
@@ -18,6 +19,8 @@ SAID = {
     "bo": [[("Ada", "PER"), ("Hopper", "PER")], [("Oslo", "LOC")]],
 }
 HEADER = ["item", "rater", "start", "end", "label", "text"]
+# doccano and brat do not say that Ann, who marked nothing in the second text, opened it.
+ALL_OPENED = {"missing": ("",)}
 
 
 def utf_16(text):
@@ -169,25 +172,21 @@ def by_rater(study):
 
 
 @pytest.mark.parametrize(
-    "files",
+    ("files", "options"),
     [
-        *(label_studio(), label_studio_csv(), prodigy(), doccano(), doccano(with_relations=True), argilla()),
-        *({"brat.zip": zipped(brat_files())}, as_csv([HEADER, *table_rows()]), lists()),
-    ],
-    ids=[
-        "label studio",
-        "its csv",
-        "prodigy",
-        "doccano",
-        "its relations",
-        "argilla",
-        "brat",
-        "table",
-        "lists",
+        pytest.param(label_studio(), {}, id="label studio"),
+        pytest.param(label_studio_csv(), {}, id="its csv"),
+        pytest.param(prodigy(), {}, id="prodigy"),
+        pytest.param(doccano(), ALL_OPENED, id="doccano"),
+        pytest.param(doccano(with_relations=True), ALL_OPENED, id="its relations"),
+        pytest.param(argilla(), {}, id="argilla"),
+        pytest.param({"brat.zip": zipped(brat_files())}, ALL_OPENED, id="brat"),
+        pytest.param(as_csv([HEADER, *table_rows()]), {}, id="table"),
+        pytest.param(lists(), {}, id="lists"),
     ],
 )
-def test_emoji_line_ends_and_padding_move_no_span(files):
-    study = read(files)
+def test_emoji_line_ends_and_padding_move_no_span(files, options):
+    study = read(files, **options)
     assert (study.level, by_rater(study)) == ("spans", SAID)
     assert by_rater(read({"saved.reliability": reliability.score(study).save()})) == SAID
 
@@ -267,7 +266,7 @@ def test_a_misfit_is_named_by_file_and_document(change, message):
     files = {"brat.zip": zipped(brat_files() | change)}
     with pytest.raises(InputError, match=message) as refusal:
         read(files)
-    study = read(files, **refusal.value.fixes[0].options)
+    study = read(files, **refusal.value.fixes[0].options, **ALL_OPENED)
     assert by_rater(study) == {"ann": SAID["ann"], "bo": SAID["bo"][:1]}
     assert "“d1”" in notices(study)["span-misfits"]
 
@@ -276,7 +275,7 @@ def test_copies_that_differ_in_line_ends_are_aligned():
     unix = TEXTS[0].replace("\r\n", "\n").strip()
     at = unix.index("Hopper")
     own = {"project/bo/d0.txt": unix, "project/bo/d0.ann": f"T1\tPER 2 5\tAda\nT2\tPER {at} {at + 6}\tHopper"}
-    study = read({"brat.zip": zipped(brat_files() | own)})
+    study = read({"brat.zip": zipped(brat_files() | own)}, **ALL_OPENED)
     assert by_rater(study) == SAID
     assert "“d0”" in notices(study)["span-copies"]
 
@@ -298,13 +297,14 @@ def test_a_rater_who_never_opened_a_document_has_not_rated_it():
     files = brat_files()
     del files["project/ann/d1.ann"]
     assert ("d1", "ann") not in marked(read({"brat.zip": zipped(files)}))
-    assert "never opened" in notices(read(doccano()))["maybe-unopened"]
+    assert offered(read, doccano(), about="whether a rater opened") == [{"missing": ("[]",)}, ALL_OPENED]
+    assert "counts as read" in notices(read(doccano(), **ALL_OPENED))["maybe-unopened"]
     assert ("1", "ann") not in marked(read(doccano(), missing="[]"))
 
 
 def test_a_doccano_member_who_marked_nothing_at_all():
     idle = as_lines({"id": nth, "text": text, "label": [], "Comments": []} for nth, text in enumerate(TEXTS))
-    assert by_rater(read(doccano() | {"cy.jsonl": idle})) == SAID | {"cy": [[], []]}
+    assert by_rater(read(doccano() | {"cy.jsonl": idle}, **ALL_OPENED)) == SAID | {"cy": [[], []]}
 
 
 def test_spaces_repeats_and_spellings_are_tidied_and_reported():
@@ -369,9 +369,9 @@ def test_a_file_for_each_rater_with_one_span_or_none():
     assert by_rater(read(prodigy() | {"zo.jsonl": tasks}, files="batches")) == SAID | {"zo": [[], []]}
 
 
-def test_a_table_without_its_documents_is_doubted():
-    study = read("item,rater,start,end,label\nd,a,0,2,X\nd,b,0,2,X\nd,b,3,4,X")
-    assert "not read as spans" in notices(study)["maybe-spans"]
+def test_a_table_without_its_documents_is_refused():
+    with pytest.raises(InputError, match=r"mark stretches.*add a column “text”"):
+        read("item,rater,start,end,label\nd,a,0,2,X\nd,b,0,2,X\nd,b,3,4,X")
 
 
 def test_models_are_matched_by_their_texts_and_leave_the_runs_apart():

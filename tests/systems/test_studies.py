@@ -10,6 +10,7 @@ import pytest
 import reliability
 from reliability import InputError
 from reliability.export.json_result import schema
+from tests.asking import offered
 from tests.export.test_json import closed
 from tests.files import as_csv, demo, notices, read
 from tests.results import pdf_pages
@@ -255,7 +256,9 @@ def test_advice_to_rework_the_task_says_that_the_ranking_holds():
 
 def test_the_forecast_meets_the_real_rerun(public_data):
     files = sorted((public_data / "translation").glob("*.csv"))
-    found = systems_of(reliability.read(files, input="segment", system="system", level="interval"))
+    found = systems_of(
+        reliability.read(files, files="runs", input="segment", system="system", level="interval")
+    )
     for run in found["runs"]:
         assert run["order_repeats"] == pytest.approx(found["pairs"][0]["same_order"], abs=0.03)
 
@@ -265,7 +268,7 @@ def test_each_question_has_its_own_ranking_and_published_scores():
         (n, name, a + n % 2 * a, b + n % 3) for n in range(9) for name, a, b in (("A", 4, 1), ("B", 1, 4))
     ]
     file = as_csv([("doc", "system", "fluency", "accuracy"), *rows])
-    study = read(file, input="doc", system="system", level="interval")
+    study = read(file, input="doc", system="system", level="interval", question=["fluency", "accuracy"])
     card = reliability.score(study, published={"accuracy": {"A": 1, "B": 2}})
     first, second = (each["systems"] for each in card.to_dict()["questions"])
     assert [each["runs"][0]["scores"][0]["system"] for each in (first, second)] == ["A", "B"]
@@ -284,10 +287,12 @@ def test_each_question_has_its_own_ranking_and_published_scores():
 def test_the_offered_choices_lead_from_an_upload_to_a_ranking_and_its_judge(
     public_data, files, level, systems
 ):
-    paths, options = [public_data / name for name in files], {}
-    for wanted in ("Rank the systems", "It is a model judge"):
-        fixes = (fix for each in reliability.read(paths, **options).notices for fix in each.fixes)
-        options |= next(fix.options for fix in fixes if fix.title.startswith(wanted))
+    paths = [public_data / name for name in files]
+    options, *_ = offered(reliability.read, paths, about="has only one rating an item")
+    if level == "interval":
+        options |= offered(reliability.read, paths, about="may be a scale", **options)[1]
+    fixes = (fix for each in reliability.read(paths, **options).notices for fix in each.fixes)
+    options |= next(fix.options for fix in fixes if fix.title.startswith("Rank the systems"))
     question = reliability.read(paths, **options).main
     assert (question.level, question.judges, len(question.runs)) == (level, (paths[1].stem,), 1)
     assert question.records["system" if "system" in options else "left"].distinct >= systems - 1
@@ -323,6 +328,7 @@ def test_a_judges_file_takes_the_key_of_the_peoples():
     people = crossed().rename(columns={"input": "document"}).astype({"rater": str})
     people["rater"] = "rater " + people["rater"]
     judge = people.drop_duplicates(["document", "system"]).drop(columns="rater")
-    study = read({"gpt-4o.csv": judge.to_csv(index=False), "people.csv": people.to_csv(index=False)})
+    files = {"gpt-4o.csv": judge.to_csv(index=False), "people.csv": people.to_csv(index=False)}
+    assert offered(read, files, about="“gpt-4o” has only one rating")[0] == {"judge": ("gpt-4o",)}
+    study = read(files, files="runs")
     assert reliability.score(study).to_dict()["pairs"][0]["items"] == 12 * 6
-    assert "model-as-human" in [each.code for each in study.notices]
