@@ -1,6 +1,9 @@
 import os
 from pathlib import Path
 
+# As the command does, before NumPy loads. On a busy machine its idle threads make scoring ten times slower.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
