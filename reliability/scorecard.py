@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -148,7 +149,8 @@ class Scorecard:
         >>> card.to_dict()["runs"][0]["ratings"]
         4
         """
-        return json_result.to_dict(self._warned())
+        result: dict[str, Any] = json.loads(json_result.to_json(self._warned()))
+        return result
 
     @naming_keywords
     def to_json(self, path: Path = None, *, overwrite: bool = False) -> str:
@@ -397,7 +399,8 @@ class Comparison:
         >>> reliability.compare({"pilot": card}).to_dict()["studies"][0]["name"]
         'pilot'
         """
-        return json_result.comparison_dict([each.study.title for each in self._analyses], self._analyses)
+        result: dict[str, Any] = json.loads(json_result.comparison_json(self._analyses))
+        return result
 
     @naming_keywords
     def to_json(self, path: Path = None, *, overwrite: bool = False) -> str:
@@ -410,7 +413,7 @@ class Comparison:
         >>> '"name": "pilot"' in reliability.compare({"pilot": card}).to_json()
         True
         """
-        content = json_result.as_json(self.to_dict())
+        content = json_result.comparison_json(self._analyses)
         return _written("comparison_json", content, self._analyses, path, overwrite).decode()
 
     @naming_keywords

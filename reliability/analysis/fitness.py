@@ -9,11 +9,12 @@ from reliability.analysis.memo import remembered
 from reliability.analysis.pair_results import PairResults
 from reliability.analysis.planning import need
 from reliability.analysis.queue import final_now
-from reliability.analysis.results import Analysis, once_a_view
+from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
 from reliability.stats import shares
 from reliability.stats.estimate import Estimate
 from reliability.stats.ground_truth import CUT_OFF
+from reliability.stats.lazy import lazy
 
 Use = Literal["single ratings", "final labels", "label shares", "not yet"]
 USES: tuple[Use, ...] = ("single ratings", "final labels", "label shares", "not yet")
@@ -68,7 +69,7 @@ def at_chance(analysis: Analysis) -> list[RunResults]:
     return [run for run in analysis.runs if run.alpha.low is not None and run.alpha.low <= 0]
 
 
-@once_a_view
+@lazy
 def independent_pairs(analysis: Analysis) -> list[PairResults]:
     """Only these show what a rerun would give."""
     return [pair for pair in analysis.pairs if pair.items and not pair.is_dependent]

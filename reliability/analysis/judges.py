@@ -128,7 +128,7 @@ def judge_of(everyone: Question, run: Run, name: str, analysis: Analysis) -> Jud
     if scale.has_categories and not scale.is_measurement:
         per_label = zip(
             scale.labels,
-            label_replications(humans, judged, scale.metric)[0],
+            label_replications(humans, judged, scale.metric),
             label_alphas(common, scale.metric),
             *recalls(humans, judged, scale.metric),
             strict=True,

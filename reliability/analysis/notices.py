@@ -6,7 +6,7 @@ import numpy as np
 
 from reliability.analysis.groups import are_runs, chosen_groups
 from reliability.analysis.pair_results import PairResults
-from reliability.analysis.results import Analysis, once_a_view
+from reliability.analysis.results import Analysis
 from reliability.analysis.round_notices import round_notices
 from reliability.notices import results as say
 from reliability.notices.errors import Fix
@@ -15,6 +15,7 @@ from reliability.notices.wording import counted, listed, names, quoted, span_of
 from reliability.spans.notices import NO_GROUP_TEST
 from reliability.stats.ground_truth import CUT_OFF
 from reliability.stats.groups import FEWEST_ITEMS, FEWEST_RATERS
+from reliability.stats.lazy import lazy
 from reliability.study.edits import Edit
 from reliability.study.study import Study
 from reliability.systems.analysis.notices import systems_notices
@@ -22,7 +23,7 @@ from reliability.systems.analysis.notices import systems_notices
 HIGH_V = 0.7
 
 
-@once_a_view
+@lazy
 def all_notices(analysis: Analysis) -> list[Notice]:
     return [*reading_notices(analysis), *edit_notices(analysis), *result_notices(analysis)]
 

@@ -1,9 +1,8 @@
 """Everything about two runs."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -14,25 +13,19 @@ from reliability.stats import dawid_skene, reasons
 from reliability.stats.counts import Counts, shared_items
 from reliability.stats.difference import Difference, alpha_difference
 from reliability.stats.estimate import Estimate
-from reliability.stats.estimates import Estimates
 from reliability.stats.forecast.measured import MeasuredPoint, measured_curve
-from reliability.stats.ground_truth import GroundTruth, between_votes, ground_truth, ground_truths
+from reliability.stats.ground_truth import GroundTruth, between_votes, ground_truth
 from reliability.stats.item_change import ItemChanges, item_changes
 from reliability.stats.kinds.kind import Aggregate
 from reliability.stats.label_shift import LabelShift, label_shift
 from reliability.stats.metric import Metric
 from reliability.stats.per_label import LabelReplication, label_replications, label_xrrs
-from reliability.stats.ratings import Ratings
 from reliability.stats.shares import ShareChanges, share_changes
 from reliability.stats.stability import Stability, label_stabilities, stability
 from reliability.stats.votes import final_labels
-from reliability.stats.xrr import Replication, replications, xrrs_of_different_raters
-from reliability.study.question import Question
-from reliability.study.run import Run
+from reliability.stats.xrr import Replication, replication, xrr_of_different_raters
 
 MOST_RUNS_IN_ALL_PAIRS = 5
-T = TypeVar("T")
-LARGEST_STACK, MOST_LABELS_STACKED = 50_000, 50
 WELL_ABOVE = 1.1
 NOISY_RATIO = "A run’s alpha cannot be told from 0, so xRR relative to it is noise."
 
@@ -66,14 +59,7 @@ class PairResults(Results):
     @property
     @remembered()
     def replication(self) -> Replication:
-        return self._from_stack(_replications)
-
-    def _from_stack(self, compute: Callable[[RunResults, range], list[T]], *, worth_it: bool = True) -> T:
-        """Small runs are compared with all the later ones at once."""
-        first, second = self.key
-        are_stacked = worth_it and first < second and _are_stacked(self.question)
-        others = range(first + 1, len(self.question.runs)) if are_stacked else range(second, second + 1)
-        return compute(self.first, others)[second - others.start]
+        return replication(*self.tables)
 
     @property
     @remembered()
@@ -102,7 +88,10 @@ class PairResults(Results):
     @remembered()
     def xrr_of_different_raters(self) -> Estimate | None:
         """None when nobody is known to have rated an item in both runs."""
-        return self._from_stack(_xrrs_of_different_raters)
+        first, second = self.first.data.ratings, self.second.data.ratings
+        if first is None or second is None or not revisited(self).any():
+            return None
+        return xrr_of_different_raters(first, second, self.question.scale.metric, revisited(self))
 
     @remembered()
     def ground_truth_by(self, aggregate: Aggregate) -> Estimate | None:
@@ -127,7 +116,7 @@ class PairResults(Results):
     @property
     @remembered()
     def ground_truth(self) -> GroundTruth:
-        return self._from_stack(_ground_truths)
+        return ground_truth(*self.final_tables)
 
     @property
     @remembered()
@@ -142,24 +131,20 @@ class PairResults(Results):
     @property
     @remembered()
     def categories(self) -> list[LabelReplication]:
-        return self._by_label(_label_replications)
+        return label_replications(*self.tables) if self.question.scale.categories else []
 
     @property
+    @remembered()
     def category_xrrs(self) -> Sequence[Estimate]:
         """Far cheaper than all of `categories`."""
         if self.kind.one_label and self.question.scale.has_categories:
-            return self._from_stack(_label_xrrs)
+            return label_xrrs(*self.tables)
         return [each.xrr for each in self.categories]
 
     @property
     @remembered()
     def category_stabilities(self) -> list[Stability]:
-        return self._by_label(_label_stabilities)
-
-    def _by_label(self, compute: Callable[[RunResults, range], list[list[T]]]) -> list[T]:
-        """With many labels a stack saves little, and most callers want only a few of its pairs."""
-        labels = len(self.question.scale.categories)
-        return self._from_stack(compute, worth_it=labels <= MOST_LABELS_STACKED) if labels else []
+        return label_stabilities(*self.tables) if self.question.scale.categories else []
 
     @property
     @remembered()
@@ -185,61 +170,6 @@ class PairResults(Results):
             return Estimate.undefined(reasons.NO_SHARED_ITEMS)
         shared = shared_items(votes[0], votes[1])
         return between_votes(*shared, self.question.scale.metric).estimate(reasons.SAME_FINAL_LABEL)
-
-
-def _are_stacked(question: Question) -> bool:
-    runs = len(question.runs)
-    size = max(len(question.records), runs * (len(question.items) + len(question.scale.values)))
-    return runs > MOST_RUNS_IN_ALL_PAIRS and size <= LARGEST_STACK and not question.kind.of_sets
-
-
-def _stacks(run: RunResults, others: range, *, final: bool = False) -> tuple[Counts, Counts, Metric]:
-    first, *rest = ((each.whole if final else each).counts for each in _runs(run, others))
-    return (
-        Counts.stack([first] * len(rest)),
-        Counts.stack(rest),
-        (run.final if final else run.metric).stacked(len(rest)),
-    )
-
-
-def _runs(run: RunResults, others: range) -> list[Run]:
-    return [run.data, *run.question.runs[others.start : others.stop]]
-
-
-@remembered()
-def _replications(run: RunResults, others: range) -> list[Replication]:
-    return replications(*_stacks(run, others))
-
-
-@remembered()
-def _ground_truths(run: RunResults, others: range) -> list[GroundTruth]:
-    return ground_truths(*_stacks(run, others, final=True))
-
-
-@remembered()
-def _label_xrrs(run: RunResults, others: range) -> list[Estimates]:
-    return label_xrrs(*_stacks(run, others))
-
-
-@remembered()
-def _label_replications(run: RunResults, others: range) -> list[list[LabelReplication]]:
-    return label_replications(*_stacks(run, others))
-
-
-@remembered()
-def _label_stabilities(run: RunResults, others: range) -> list[list[Stability]]:
-    return label_stabilities(*_stacks(run, others))
-
-
-@remembered()
-def _xrrs_of_different_raters(run: RunResults, others: range) -> list[Estimate | None]:
-    first, *rest = (each.ratings for each in _runs(run, others))
-    if first is None or not revisited(run).any() or not (named := list(filter(None, rest))):
-        return [None] * len(rest)
-    stacks = Ratings.stack([first] * len(named)), Ratings.stack(named)
-    suspects = np.tile(revisited(run), len(named))
-    found = iter(xrrs_of_different_raters(*stacks, run.metric.stacked(len(named)), suspects))
-    return [next(found) if each else None for each in rest]
 
 
 @remembered()

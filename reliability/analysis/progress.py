@@ -51,7 +51,7 @@ def _steps(analysis: Analysis) -> list[Step]:
         partial(revisited, analysis),
         *(partial(_score_run, run) for run in analysis.runs),
         *further_steps(analysis),
-        *(partial(_score_pairs, pairs) for pairs in analysis.pairs_by_first),
+        *(partial(_score_pair, pair) for pair in analysis.pairs),
     ]
 
 
@@ -75,5 +75,5 @@ def further_steps(_: Analysis) -> list[Step]:
     return []
 
 
-def _score_pairs(pairs: list[PairResults]) -> object:
-    return [getattr(pair, name) for pair in pairs for name in _OF_EVERY_PAIR]
+def _score_pair(pair: PairResults) -> object:
+    return [getattr(pair, name) for name in _OF_EVERY_PAIR]

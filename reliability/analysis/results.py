@@ -1,11 +1,7 @@
 """Everything about one question of a study: the way in to its runs, their pairs and the other questions."""
 
-from collections.abc import Callable
-from copy import copy
 from dataclasses import dataclass
-from functools import wraps
-from itertools import combinations, groupby
-from typing import Any, TypeVar
+from itertools import combinations
 
 from reliability.analysis.memo import Results
 from reliability.analysis.pair_results import MOST_RUNS_IN_ALL_PAIRS, PairResults
@@ -13,16 +9,11 @@ from reliability.analysis.run_results import RunResults
 from reliability.stats.kinds.dispatch import by_kind
 from reliability.stats.lazy import lazy
 
-T = TypeVar("T")
 Classes = tuple[type[RunResults], type[PairResults]]
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis(Results):
-    @lazy
-    def derived(self) -> dict[object, Any]:
-        return {}
-
     @lazy
     def runs(self) -> list[RunResults]:
         make, _ = classes_of(self)
@@ -31,11 +22,6 @@ class Analysis(Results):
     @lazy
     def pairs(self) -> list[PairResults]:
         return [self.pair_of(*pair) for pair in combinations(self.runs, 2)]
-
-    @property
-    def pairs_by_first(self) -> list[list[PairResults]]:
-        """Each run with all the later ones. Such pairs share work."""
-        return [list(pairs) for _, pairs in groupby(self.pairs, lambda pair: pair.first)]
 
     def pair(self, one: int, other: int) -> PairResults:
         first, second = sorted((one, other))
@@ -76,16 +62,3 @@ class Analysis(Results):
 @by_kind
 def classes_of(_: Analysis) -> Classes:
     return RunResults, PairResults
-
-
-def once_a_view(compute: Callable[[Analysis], T]) -> Callable[[Analysis], T]:
-    """For what depends on the whole study and every setting, and so cannot be kept with a question."""
-
-    @wraps(compute)
-    def recall(analysis: Analysis) -> T:
-        if compute not in analysis.derived:
-            analysis.derived[compute] = compute(analysis)
-        found: T = analysis.derived[compute]
-        return copy(found)
-
-    return recall

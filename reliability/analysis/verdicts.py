@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from reliability.analysis.pair_results import PairResults
-from reliability.analysis.results import Analysis, once_a_view
+from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
 from reliability.stats.estimate import Estimate
 from reliability.stats.fdr import LEVEL
 from reliability.stats.forecast.mixture import LARGEST_PANEL
 from reliability.stats.ground_truth import CUT_OFF
+from reliability.stats.lazy import lazy
 from reliability.study.thresholds import CutOffs
 
 Grade = Literal["low", "medium", "high"]
@@ -34,7 +35,7 @@ class Verdict:
     is_of_several: bool = False
 
 
-@once_a_view
+@lazy
 def rests_on_one_item(analysis: Analysis) -> bool:
     """Its alpha is 0 whatever the raters did."""
     return (
@@ -161,7 +162,7 @@ def forecast_power(analysis: Analysis) -> Verdict:
     return Verdict(raters_span(numbers) if numbers else None, _why_missing(reasons, len(needed), "runs"))
 
 
-@once_a_view
+@lazy
 def scorecard(analysis: Analysis) -> dict[str, Verdict]:
     return {
         "agreement": span([agreement(run) for run in analysis.runs], "runs"),

@@ -55,10 +55,18 @@ def as_json(document: Json) -> bytes:
 
 
 def to_json(analysis: Analysis) -> bytes:
-    return as_json(to_dict(analysis))
+    """Every result of the study, as `schema.json` describes it."""
+    return as_json(_result(analysis))
 
 
-def to_dict(analysis: Analysis) -> Json:
+def comparison_json(analyses: Sequence[Analysis]) -> bytes:
+    """Every result of each study, under the study's title."""
+    studies = [{"name": each.study.title} | _result(each) for each in analyses]
+    return as_json({"format": FORMAT, "studies": studies})
+
+
+def _result(analysis: Analysis) -> Json:
+    pairs = {each.question.name: _pairs(each) for each in analysis.each}
     study = analysis.study
     return {
         "format": FORMAT,
@@ -69,7 +77,7 @@ def to_dict(analysis: Analysis) -> Json:
         "ratings": asdict(account(analysis)),
         "aggregate": analysis.question.final.aggregate,
         "runs": list(map(_run, analysis.runs)),
-        "pairs": _pairs(analysis),
+        "pairs": pairs[analysis.question.name],
         "slices": [
             {
                 "column": each.column,
@@ -99,7 +107,7 @@ def to_dict(analysis: Analysis) -> Json:
         "leaderboards": json_systems.leaderboards(analysis),
         "systems": json_systems.systems(analysis),
         "question": analysis.question.name,
-        "questions": list(map(_question, analysis.each)),
+        "questions": [_question(each, pairs[each.question.name]) for each in analysis.each],
         "advice": [_of(each, "code title") | {"text": each.in_full} for each in findings(analysis)],
         "gates": [_of(gate, "name minimum lowest passed question") for gate in gates(analysis)],
         "edits": [
@@ -122,13 +130,6 @@ def to_dict(analysis: Analysis) -> Json:
         "files": [each.to_dict() for each in study.sources],
         "provenance": study.provenance.to_dict(),
         "settings": analysis.settings.to_dict(),
-    }
-
-
-def comparison_dict(names: Sequence[str], analyses: Sequence[Analysis]) -> Json:
-    return {
-        "format": FORMAT,
-        "studies": [{"name": name} | to_dict(each) for name, each in zip(names, analyses, strict=True)],
     }
 
 
@@ -179,7 +180,7 @@ def _scorecard(analysis: Analysis) -> Json:
     return result
 
 
-def _question(analysis: Analysis) -> Json:
+def _question(analysis: Analysis, pairs: list[orjson.Fragment]) -> Json:
     return {
         "name": analysis.question.name,
         "level": analysis.question.level,
@@ -188,7 +189,7 @@ def _question(analysis: Analysis) -> Json:
         "ratings": asdict(account(analysis)),
         "aggregate": analysis.question.final.aggregate,
         "runs": [_run_in_brief(run) for run in analysis.runs],
-        "pairs": _pairs(analysis),
+        "pairs": pairs,
         "judges": [_judge(each) for each in judges(analysis)],
         "leaderboards": json_systems.leaderboards(analysis),
         "systems": json_systems.systems(analysis),
@@ -240,8 +241,12 @@ def _profiles(run: RunResults) -> list[Json]:
     return found
 
 
-def _pairs(analysis: Analysis) -> list[Json]:
-    return list(map(_pair, analysis.pairs))
+def _pairs(analysis: Analysis) -> list[orjson.Fragment]:
+    """Each pair of runs as text: as dictionaries, many pairs with many labels would take gigabytes."""
+    return [
+        orjson.Fragment(orjson.dumps(_pair(each), option=orjson.OPT_SERIALIZE_NUMPY))
+        for each in analysis.pairs
+    ]
 
 
 def _pair(pair: PairResults) -> Json:

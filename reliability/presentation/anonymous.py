@@ -12,18 +12,20 @@ from reliability.notices.notice import Notice
 from reliability.notices.voice import PLAIN
 from reliability.notices.wording import quoted
 from reliability.presentation.origins import Origins
+from reliability.stats.lazy import lazy
 from reliability.study.question import Question
 from reliability.study.study import Study
 
 
+class _Anonymous(Analysis):
+    """An analysis whose names are hidden already."""
+
+
+@lazy
 def anonymous(analysis: Analysis) -> Analysis:
     """The analysis itself where it holds no such name, as then nothing has to be computed again."""
-    if anonymous not in analysis.derived:
-        study = _renamed(analysis.study)
-        found = analysis if study is analysis.study else Analysis(study, analysis.settings)
-        analysis.derived[anonymous] = found.derived[anonymous] = found
-    known: Analysis = analysis.derived[anonymous]
-    return known
+    study = analysis.study if isinstance(analysis, _Anonymous) else _renamed(analysis.study)
+    return analysis if study is analysis.study else _Anonymous(study, analysis.settings)
 
 
 def _renamed(study: Study) -> Study:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from reliability.analysis import verdicts
 from reliability.analysis.fitness import forecast_is_too_hopeful
 from reliability.analysis.planning import need
-from reliability.analysis.results import Analysis, once_a_view
+from reliability.analysis.results import Analysis
 from reliability.analysis.verdicts import Verdict
 from reliability.notices.wording import counted, listed, sentence_case, shorten, span_of
 from reliability.presentation import formats, remarks
@@ -19,6 +19,7 @@ from reliability.stats.estimate import Estimate
 from reliability.stats.forecast.mixture import LARGEST_PANEL
 from reliability.stats.ground_truth import CUT_OFF
 from reliability.stats.kinds.dispatch import by_kind
+from reliability.stats.lazy import lazy
 from reliability.study.question import Question
 from reliability.study.thresholds import Thresholds
 
@@ -65,7 +66,7 @@ class Card:
         return COLUMN_QUESTIONS.get(self.key, "Would a rerun give the same final labels?")
 
 
-@once_a_view
+@lazy
 def cards(analysis: Analysis) -> dict[str, Card]:
     found, further = verdicts.scorecard(analysis), remarks.on_cards(analysis)
     lines = {

@@ -34,11 +34,11 @@ def alpha_terms(counts: Counts, distance: Distance) -> Disagreement:
     """Alpha's disagreements for a table whose items all have two ratings or more."""
     spread = distance.spread_to(counts)
     return alpha_from_sums(
-        Rows.by_table(counts, distance.tables),
+        Rows.single(counts.n_items),
         sizes=counts.sizes,
         within=distance.within(counts),
         to_all=counts.dot(spread),
-        differ=chance_of_differing(counts.totals, counts.totals, distance.tables),
+        differ=chance_of_differing(counts.totals, counts.totals),
     )
 
 
@@ -69,7 +69,6 @@ def alpha_from_sums(
     )
 
 
-def chance_of_differing(first: Floats, second: Floats, tables: int = 1) -> Floats:
-    """The chance that a rating from one set of totals differs from one of the other, in each table."""
-    own, other = (totals.reshape(tables, -1) for totals in (first, second))
-    return 1 - divide(np.vecdot(own, other), own.sum(axis=1) * other.sum(axis=1), 0)
+def chance_of_differing(first: Floats, second: Floats) -> Floats:
+    """The chance that a rating from one set of totals differs from a rating from the other."""
+    return 1 - divide([first @ second], first.sum() * second.sum(), 0)

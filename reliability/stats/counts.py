@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +11,6 @@ from scipy.sparse import csr_array
 
 from reliability.stats.arrays import Floats, Ints, Mask, is_compact, pair_keys, scramble, spans, sum_by
 from reliability.stats.lazy import lazy
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,24 +41,6 @@ class Counts:
             count = np.bincount(position, weight)
         return cls(*np.divmod(cells, max(n_values, 1)), count.astype(np.float64), n_items, n_values)
 
-    @classmethod
-    def stack(cls, tables: Sequence[Counts]) -> Counts:
-        """Tables of one shape as one, in which each has its own items and its own copy of the values.
-
-        On small tables nearly all the time goes to starting NumPy's operations, which a stack shares.
-        """
-        if len(tables) == 1:
-            return tables[0]
-        items, values = tables[0].n_items, tables[0].n_values
-        nth = np.repeat(np.arange(len(tables)), [len(each.item) for each in tables])
-        return cls(
-            np.concatenate([each.item for each in tables]) + nth * items,
-            np.concatenate([each.value for each in tables]) + nth * values,
-            np.concatenate([each.count for each in tables]),
-            len(tables) * items,
-            len(tables) * values,
-        )
-
     @lazy
     def sizes(self) -> Floats:
         """Ratings per item."""
@@ -82,10 +60,6 @@ class Counts:
     def starts(self) -> Ints:
         """Each item's first cell."""
         return np.cumsum(self.widths) - self.widths
-
-    @lazy
-    def derived(self) -> dict[object, Any]:
-        return {}
 
     def per_item(self, cells: Floats) -> Floats:
         """Sum a quantity over each item's cells."""
@@ -196,18 +170,6 @@ class Counts:
     def sparse(self) -> Any:
         ends = np.append(self.starts, len(self.item))
         return csr_array((self.count, self.value, ends), shape=(self.n_items, self.n_values))
-
-
-def once_a_table(compute: Callable[[Counts], T]) -> Callable[[Counts], T]:
-    """Keep a result with its table, which every pair of runs asks again."""
-
-    @wraps(compute)
-    def recall(counts: Counts) -> T:
-        if compute not in counts.derived:
-            counts.derived[compute] = compute(counts)
-        return counts.derived[compute]
-
-    return recall
 
 
 def shared_items(first: Counts, second: Counts) -> tuple[Counts, Counts]:

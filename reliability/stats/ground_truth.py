@@ -25,22 +25,16 @@ class GroundTruth:
     chance_agreement: float | None = None
 
 
-def ground_truths(first: Counts, second: Counts, metric: Metric) -> list[GroundTruth]:
-    """Aggregate each run's ratings of the shared items, and compare the results, in each table of a stack."""
-    first, second = shared_items(first, second)
-    unshared = GroundTruth(Estimate.undefined(reasons.NO_SHARED_ITEMS))
-    if not first.n_items:
-        return [unshared] * metric.tables
-    terms = ground_truth_terms(first, second, metric)
-    agreements = [
-        (1 - each).tolist() for each in (terms.observed, terms.expected) if metric.kind.plain_categories
-    ]
-    found = map(GroundTruth, terms.estimates(reasons.SAME_FINAL_LABEL), *agreements)
-    return [each if items else unshared for each, items in zip(found, terms.rows.sum(), strict=True)]
-
-
 def ground_truth(first: Counts, second: Counts, metric: Metric) -> GroundTruth:
-    return ground_truths(first, second, metric)[0]
+    """Alpha between the two runs' final labels of the items that both rated."""
+    first, second = shared_items(first, second)
+    if not first.n_items:
+        return GroundTruth(Estimate.undefined(reasons.NO_SHARED_ITEMS))
+    terms = ground_truth_terms(first, second, metric)
+    alpha = terms.estimate(reasons.SAME_FINAL_LABEL)
+    if not metric.kind.plain_categories:
+        return GroundTruth(alpha)
+    return GroundTruth(alpha, 1 - terms.observed.item(), 1 - terms.expected.item())
 
 
 def ground_truth_terms(first: Counts, second: Counts, metric: Metric) -> Disagreement:
@@ -57,11 +51,11 @@ def between_votes(first: Counts, second: Counts, metric: Metric) -> Disagreement
     distance = metric.distance(totals)
     spread = distance.spread(totals)
     return votes_from_sums(
-        Rows.by_table(first, metric.tables),
+        Rows.single(first.n_items),
         between=distance.between(first, second),
         ties=distance.within(first) + distance.within(second),
         to_all=first.dot(spread) + second.dot(spread),
-        differ=chance_of_differing(totals, totals, metric.tables),
+        differ=chance_of_differing(totals, totals),
     )
 
 
@@ -76,14 +70,11 @@ def votes_from_sums(
 
 
 def _between_means(first: Counts, second: Counts, metric: Metric) -> Disagreement:
-    both = np.concatenate([means(run, np.tile(metric.numbers, metric.tables)) for run in (first, second)])
+    both = np.concatenate([means(run, metric.numbers) for run in (first, second)])
     numbers, codes = np.unique(both, return_inverse=True)
-    items, offsets = np.arange(first.n_items), Rows.by_table(first, metric.tables).group * len(numbers)
-    votes = [
-        Counts(items, half + offsets, np.ones(len(items)), len(items), metric.tables * len(numbers))
-        for half in np.split(codes, 2)
-    ]
-    return between_votes(votes[0], votes[1], Metric(metric.level, numbers, tables=metric.tables))
+    n = first.n_items
+    votes = [Counts(np.arange(n), half, np.ones(n), n, len(numbers)) for half in np.split(codes, 2)]
+    return between_votes(votes[0], votes[1], Metric(metric.level, numbers))
 
 
 def _between_label_sets(first: Counts, second: Counts) -> Disagreement:

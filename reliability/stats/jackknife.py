@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
 from reliability.stats.arrays import Floats, Ints, Mask, divide, sum_by
-from reliability.stats.counts import Counts
 from reliability.stats.estimate import Estimate
 from reliability.stats.estimates import Estimates
 from reliability.stats.lazy import lazy
@@ -43,15 +42,6 @@ class Rows:
     @classmethod
     def single(cls, items: int) -> Rows:
         return cls(np.zeros(items, dtype=np.intp), np.ones(items), 1)
-
-    @classmethod
-    def by_table(cls, counts: Counts, tables: int) -> Rows:
-        """The items of a stack, all of which have ratings."""
-        if tables == 1:
-            return cls.single(counts.n_items)
-        return cls(
-            counts.value[counts.starts] // (counts.n_values // tables), np.ones(counts.n_items), tables
-        )
 
     def sum(self, values: Floats | Mask | None = None) -> Floats:
         """Without values, the items of each group."""

@@ -10,24 +10,21 @@ import numpy as np
 from reliability.stats.arrays import Floats, Ints, midranks
 from reliability.stats.counts import Counts
 from reliability.stats.distances.base import Distance
-from reliability.stats.distances.stacked import Stacked, StackedRanks
 from reliability.stats.kinds import KINDS
 from reliability.stats.kinds.kind import Aggregate, Kind, Level
-from reliability.stats.lazy import lazy_and_large
+from reliability.stats.lazy import lazy
 
 
 @dataclass(frozen=True, eq=False)
 class Metric:
-    """`numbers` gives each value's place on an ascending scale; `members` gives each set's labels.
-
-    With several `tables`, it is for a stack of them: see `Counts.stack`.
-    """
+    """`numbers` gives each value's place on an ascending scale; `members` gives each set's labels."""
 
     level: Level
     numbers: Floats = field(default_factory=lambda: np.zeros(0))
     members: Counts | None = None
     chosen_aggregate: Aggregate | None = None
-    tables: int = 1
+    _distances: WeakKeyDictionary[Counts, Distance] = field(default_factory=WeakKeyDictionary, init=False)
+    _picks: WeakKeyDictionary[Counts, Counts] = field(default_factory=WeakKeyDictionary, init=False)
 
     @property
     def aggregate(self) -> Aggregate:
@@ -45,20 +42,13 @@ class Metric:
 
     def distance(self, totals: Floats) -> Distance:
         """The distance among ratings with these totals per value, on which ordinal ranks depend."""
-        if self.tables > 1 and self.kind.ranked:
-            return StackedRanks(totals, self.tables)
-        if self.tables > 1:
-            return Stacked(self._fixed_distance, self.tables, len(totals) // self.tables)
         return self.kind.distance(midranks(totals), None) if self.kind.ranked else self._fixed_distance
 
     def distance_in(self, counts: Counts) -> Distance:
         """Among a table's ratings. It is the same one each time, so its sums are taken once."""
-        by_metric = counts.derived.setdefault("distance", WeakKeyDictionary())
-        found: Distance = by_metric.get(self) or by_metric.setdefault(self, self.distance(counts.totals))
-        return found
-
-    def stacked(self, tables: int) -> Metric:
-        return self if tables == self.tables else replace(self, tables=tables)
+        if counts not in self._distances:
+            self._distances[counts] = self.distance(counts.totals)
+        return self._distances[counts]
 
     def aggregated_by(self, aggregate: Aggregate) -> Metric:
         other = replace(self, chosen_aggregate=aggregate)
@@ -75,15 +65,15 @@ class Metric:
         """How many of each item's ratings chose each label."""
         if self.members is None:
             return counts
-        found: Counts = counts.derived.get(self.members) or counts.expand(self.members)
-        counts.derived[self.members] = found
-        return found
+        if counts not in self._picks:
+            self._picks[counts] = counts.expand(self.members)
+        return self._picks[counts]
 
     @property
     def has_means(self) -> bool:
         """Whether an item's ratings can be averaged: numeric tasks, and two labels as 0 and 1."""
         return len(self.numbers) > 0
 
-    @lazy_and_large
+    @lazy
     def _fixed_distance(self) -> Distance:
         return self.kind.distance(self.numbers, self.members)

@@ -4,7 +4,7 @@ Items that look the same from a label's point of view share a row, so the cost f
 ratings and not items times labels.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -29,28 +29,21 @@ class YesNo:
     yes: list[Floats]
     sizes: list[Floats]
 
-    def tables(self, metric: Metric) -> list[tuple[slice, bool]]:
-        """For each table of a stack: its labels among the groups, and whether it has any item."""
-        labels = self.rows.groups // metric.tables
-        slices = (slice(nth * labels, (nth + 1) * labels) for nth in range(metric.tables))
-        return [(own, bool(self.rows.sum()[own].any())) for own in slices]
-
 
 def yes_no_tasks(metric: Metric, *runs: Counts) -> YesNo:
     """One or two runs over the same items, as rows grouped by label."""
     picks = [metric.picks(run) for run in runs]
     chosen, *yes = (picks[0], picks[0].count) if len(runs) == 1 else picks[0].aligned_with(picks[1])
-    labels, table = chosen.n_values // metric.tables, Rows.by_table(runs[0], metric.tables).group
-    typical, size_class = distinct_rows(table, *(run.sizes for run in runs))
-    classes = len(typical)
-    slot = pair_keys(chosen.value % max(labels, 1), size_class[chosen.item], classes)
+    typical, size_class = distinct_rows(*(run.sizes for run in runs))
+    labels, classes = chosen.n_values, len(typical)
+    slot = pair_keys(chosen.value, size_class[chosen.item], classes)
     example, number = distinct_rows(slot, *yes)
     unchosen = np.tile(sum_by(size_class, None, classes), labels) - sum_by(slot, None, labels * classes)
     empty = np.flatnonzero(unchosen)
     label, row_class = np.divmod(np.concatenate([slot[example], empty]), max(classes, 1))
     weight = np.concatenate([sum_by(number, None, len(example)), unchosen[empty]])
     return YesNo(
-        Rows(label + labels * table[typical][row_class], weight, chosen.n_values),
+        Rows(label, weight, labels),
         [np.concatenate([each[example], np.zeros(len(empty))]) for each in yes],
         [run.sizes[typical][row_class] for run in runs],
     )
@@ -71,26 +64,26 @@ class LabelReplication:
     ground_truth: Estimate
 
 
-def label_replications(first: Counts, second: Counts, metric: Metric) -> list[list[LabelReplication]]:
-    """For each table of a stack: xRR, normalized xRR and ground-truth alpha of each "this label or not"."""
-    tasks = yes_no_tasks(metric, *shared_items(first, second))
+def label_replications(first: Counts, second: Counts, metric: Metric) -> list[LabelReplication]:
+    """The xRR, normalized xRR and ground-truth alpha of each "this label or not"."""
+    first, second = shared_items(first, second)
+    tasks = yes_no_tasks(metric, first, second)
+    if not first.n_items:
+        return [LabelReplication(*[Estimate.undefined(reasons.NO_SHARED_ITEMS)] * 3)] * tasks.rows.groups
     rows, (a, b), (r, s) = tasks.rows, tasks.yes, tasks.sizes
     across = _xrr_terms(tasks)
     within = [_pairable_terms(rows, yes, sizes) for yes, sizes in ((a, r), (b, s))]
     votes = _vote_terms(rows, yes_votes(a, r), yes_votes(b, s)).estimates(reasons.SAME_FINAL_LABEL)
-    found = list(
+    return list(
         map(LabelReplication, across.estimates(reasons.LABEL_CONSTANT), normalize(across, within), votes)
     )
-    unshared = LabelReplication(*[Estimate.undefined(reasons.NO_SHARED_ITEMS)] * 3)
-    return [found[own] if shared else [unshared] * len(found[own]) for own, shared in tasks.tables(metric)]
 
 
-def label_xrrs(first: Counts, second: Counts, metric: Metric) -> list[Estimates]:
-    """Only their xRR."""
-    tasks = yes_no_tasks(metric, *shared_items(first, second))
-    found = _xrr_terms(tasks).estimates(reasons.LABEL_CONSTANT)
-    unshared = replace(found, reason=reasons.NO_SHARED_ITEMS)
-    return [(found if shared else unshared).take(own) for own, shared in tasks.tables(metric)]
+def label_xrrs(first: Counts, second: Counts, metric: Metric) -> Estimates:
+    """The xRR of "this label or not", for each label."""
+    first, second = shared_items(first, second)
+    terms = _xrr_terms(yes_no_tasks(metric, first, second))
+    return terms.estimates(reasons.LABEL_CONSTANT if first.n_items else reasons.NO_SHARED_ITEMS)
 
 
 def _xrr_terms(tasks: YesNo) -> Disagreement:

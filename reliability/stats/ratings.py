@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,22 +21,6 @@ class Ratings:
     n_items: int
     n_raters: int
     n_values: int
-
-    @classmethod
-    def stack(cls, runs: Sequence[Ratings]) -> Ratings:
-        """Like `Counts.stack`. The raters keep their codes."""
-        if len(runs) == 1:
-            return runs[0]
-        items, values = runs[0].n_items, runs[0].n_values
-        nth = np.repeat(np.arange(len(runs)), [len(each.item) for each in runs])
-        return cls(
-            np.concatenate([each.item for each in runs]) + nth * items,
-            np.concatenate([each.rater for each in runs]),
-            np.concatenate([each.value for each in runs]) + nth * values,
-            len(runs) * items,
-            runs[0].n_raters,
-            len(runs) * values,
-        )
 
     @lazy
     def counts(self) -> Counts:

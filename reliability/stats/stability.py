@@ -10,8 +10,9 @@ from scipy.special import chdtrc, stdtr
 
 from reliability.stats import reasons
 from reliability.stats.arrays import Floats, Ints, divide, factorize, midranks, pair_keys, sum_by
-from reliability.stats.counts import Counts, once_a_table, shared_items
+from reliability.stats.counts import Counts, shared_items
 from reliability.stats.jackknife import ROUNDING, Rows
+from reliability.stats.lazy import lazy
 from reliability.stats.metric import Metric
 from reliability.stats.per_label import yes_no_tasks
 from reliability.stats.votes import majority, means
@@ -52,9 +53,7 @@ def stability(first: Counts, second: Counts, metric: Metric, seed: int) -> Stabi
     if not first.n_items:
         return Stability("spearman" if ranked else "cramers_v", reason=reasons.NO_SHARED_ITEMS)
     if metric.kind.of_sets:
-        values = [
-            each.value for each in label_stabilities(first, second, metric)[0] if each.value is not None
-        ]
+        values = [each.value for each in label_stabilities(first, second, metric) if each.value is not None]
         if not values:
             return Stability("spearman", reason="No label varies between items in both runs.")
         return Stability("spearman", float(np.median(values)))
@@ -63,12 +62,11 @@ def stability(first: Counts, second: Counts, metric: Metric, seed: int) -> Stabi
     return _association(majority(first), majority(second), seed)
 
 
-def label_stabilities(first: Counts, second: Counts, metric: Metric) -> list[list[Stability]]:
-    """For each table of a stack and each label, Spearman's rho between the shares of raters who picked it."""
+def label_stabilities(first: Counts, second: Counts, metric: Metric) -> list[Stability]:
+    """For each label, Spearman's rho between the shares of raters who picked it."""
     tasks = yes_no_tasks(metric, *shared_items(first, second))
     x, y = (yes / sizes for yes, sizes in zip(tasks.yes, tasks.sizes, strict=True))
-    found = spearmans(x, y, tasks.rows)
-    return [found[own] for own, _ in tasks.tables(metric)]
+    return spearmans(x, y, tasks.rows)
 
 
 def spearman(x: Floats, y: Floats, weight: Floats) -> Stability:
@@ -155,7 +153,7 @@ def _permutation_p(observed: float, first: Counts, second: Counts, seed: int) ->
     return (int((np.maximum(drawn, 0) >= observed * (1 - 1e-9)).sum()) + 1) / (draws + 1)
 
 
-@once_a_table
+@lazy
 def _in_seeded_order(votes: Counts) -> Counts:
     return votes.take(np.argsort(votes.fingerprints(), kind="stable"))
 
@@ -173,7 +171,7 @@ def _dense_mean_squares(first: Counts, second: Counts, orders: Ints) -> Floats:
     return np.einsum("rc,rc->c", tables, tables).reshape(len(orders), -1) @ np.ones(other.shape[1])
 
 
-@once_a_table
+@lazy
 def _scaled(votes: Counts) -> Floats:
     used, column = factorize(votes.value)
     table = np.zeros((votes.n_items, len(used)))
@@ -204,7 +202,7 @@ def _moments(first: Counts, second: Counts) -> tuple[float, float]:
     return n * trace / (n - 1), max(n**2 * variance, 1e-9)
 
 
-@once_a_table
+@lazy
 def _moment_parts(votes: Counts) -> tuple[float, float, float]:
     n = votes.n_items
     diagonal = votes.per_item(votes.count**2 / votes.totals[votes.value]) - 1 / n

@@ -3,11 +3,12 @@
 import numpy as np
 
 from reliability.stats.arrays import Floats, divide
-from reliability.stats.counts import Counts, once_a_table
+from reliability.stats.counts import Counts
+from reliability.stats.lazy import lazy
 from reliability.stats.metric import Metric
 
 
-@once_a_table
+@lazy
 def majority(counts: Counts) -> Counts:
     most = np.zeros(counts.n_items)
     np.maximum.at(most, counts.item, counts.count)
@@ -15,7 +16,7 @@ def majority(counts: Counts) -> Counts:
     return counts.with_counts(winners / counts.per_item(winners)[counts.item])
 
 
-@once_a_table
+@lazy
 def median(counts: Counts) -> Counts:
     """Half a vote to each of the two middle ratings, which are one rating when their number is odd."""
     sizes = counts.sizes[counts.item]

@@ -46,52 +46,41 @@ def xrr_value(first: Counts, second: Counts, metric: Metric) -> float:
     return float(xrr_terms(first, second, metric.distance(first.totals + second.totals)).values[0])
 
 
-def replications(first: Counts, second: Counts, metric: Metric) -> list[Replication]:
-    """For each table of a stack: xRR, and xRR over the geometric mean of the alphas on the same items."""
+def replication(first: Counts, second: Counts, metric: Metric) -> Replication:
+    """xRR, and xRR over the geometric mean of both runs' alphas on the same items."""
     first, second = shared_items(first, second)
-    undefined = Estimate.undefined(reasons.NO_SHARED_ITEMS)
-    unshared = Replication(undefined, undefined)
     if not first.n_items:
-        return [unshared] * metric.tables
+        undefined = Estimate.undefined(reasons.NO_SHARED_ITEMS)
+        return Replication(undefined, undefined)
     distance = metric.distance(first.totals + second.totals)
     across = xrr_terms(first, second, distance)
     within = [(alpha_terms(run.pairable(), distance), run.sizes >= 2) for run in (first, second)]
-    alphas = zip(*(terms.estimates(reasons.NO_VARIATION) for terms, _ in within), strict=True)
-    found = map(Replication, across.estimates(reasons.NO_VARIATION), normalize(across, within), alphas)
-    return [each if items else unshared for each, items in zip(found, across.rows.sum(), strict=True)]
+    alphas = tuple(terms.estimate(reasons.NO_VARIATION) for terms, _ in within)
+    return Replication(across.estimate(reasons.NO_VARIATION), normalize(across, within)[0], alphas)
 
 
-def replication(first: Counts, second: Counts, metric: Metric) -> Replication:
-    return replications(first, second, metric)[0]
-
-
-def xrrs_of_different_raters(
+def xrr_of_different_raters(
     first: Ratings, second: Ratings, metric: Metric, suspects: Mask
-) -> list[Estimate | None]:
-    """By table, xRR without the pairs in which a rater meets their own rating; None if there are none.
+) -> Estimate | None:
+    """xRR without the pairs in which a rater meets their own rating, or None if there are no such pairs.
 
-    No item but the `suspects` has such a pair.
+    Only the items marked in `suspects` are searched for them.
     """
     runs = [run.of_items(suspects) for run in (first, second)]
     if not (revisited := revisited_items(runs)).any():
-        return [None] * metric.tables
+        return None
     runs = [run.of_items(revisited) for run in runs]
     earlier, later = (pair_keys(run.item, run.rater, run.n_raters) for run in runs)
     _, own, again = np.intersect1d(earlier, later, assume_unique=True, return_indices=True)
     item, pairs = runs[0].item[own], first.counts.sizes * second.counts.sizes
     others = pairs - sum_by(item, None, first.n_items)
+    if not others.any():
+        return Estimate.undefined("No item was rated by different people in the two runs.")
     a, b = (run.counts.select(others > 0) for run in (first, second))
     distance, kept = metric.distance(a.totals + b.totals), np.flatnonzero(others)
     with_self = sum_by(item, distance.pairwise(runs[0].value[own], runs[1].value[again]), first.n_items)
     terms = _terms(a, b, distance, (distance.between(a, b) - with_self[kept]) * pairs[kept] / others[kept])
-    alone = Estimate.undefined("No item was rated by different people in the two runs.")
-    have_revisits = revisited.reshape(metric.tables, -1).sum(axis=1)
-    return [
-        (found if items else alone) if has_revisits else None
-        for found, items, has_revisits in zip(
-            terms.estimates(reasons.NO_VARIATION), terms.rows.sum(), have_revisits, strict=True
-        )
-    ]
+    return terms.estimate(reasons.NO_VARIATION)
 
 
 def xrr_terms(first: Counts, second: Counts, distance: Distance) -> Disagreement:
@@ -101,11 +90,11 @@ def xrr_terms(first: Counts, second: Counts, distance: Distance) -> Disagreement
 
 def _terms(first: Counts, second: Counts, distance: Distance, between: Floats) -> Disagreement:
     return xrr_from_sums(
-        Rows.by_table(first, distance.tables),
+        Rows.single(first.n_items),
         sizes=(first.sizes, second.sizes),
         between=between,
         to_other=(first.dot(distance.spread_to(second)), second.dot(distance.spread_to(first))),
-        differ=chance_of_differing(first.totals, second.totals, distance.tables),
+        differ=chance_of_differing(first.totals, second.totals),
     )
 
 

@@ -1,4 +1,4 @@
-"""Many small runs are compared in stacks, which must give what each pair gives alone."""
+"""Studies of many small runs."""
 
 import json
 
@@ -28,17 +28,13 @@ def awkward_runs():
     return {"nameless.csv": as_csv(nameless), "named.csv": as_csv(named)}
 
 
-def leaves(found):
-    parts = found.values() if isinstance(found, dict) else found if isinstance(found, list) else None
-    return [found] if parts is None else [leaf for part in parts for leaf in leaves(part)]
-
-
 @pytest.mark.parametrize("options", [*LEVELS, {"level": "ordinal", "aggregate": "mean"}])
-def test_a_stack_gives_each_pair_its_own_results(options, monkeypatch):
+def test_every_pair_of_awkward_runs_has_a_result_or_a_reason(options):
     card = reliability.score(read(awkward_runs(), **options))
-    stacked = card.to_dict()
-    assert json.loads(card.to_json()) == stacked
-    monkeypatch.setattr("reliability.analysis.pair_results.LARGEST_STACK", 0)
-    alone = reliability.score(read(awkward_runs(), **options)).to_dict()
-    assert len(alone["pairs"]) == 36
-    assert leaves(stacked["pairs"]) == pytest.approx(leaves(alone["pairs"]), abs=1e-9)
+    found = card.to_dict()
+    assert json.loads(card.to_json()) == found
+    assert len(found["pairs"]) == 36
+    for pair in found["pairs"]:
+        for estimate in (pair["xrr"], pair["normalized_xrr"], pair["ground_truth"]["alpha"]):
+            assert estimate["value"] is not None or estimate["reason"]
+        assert (pair["items"] == 0) == ("run2" in pair["runs"])

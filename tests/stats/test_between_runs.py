@@ -78,7 +78,7 @@ def test_a_label_has_the_normalized_interval_of_its_own_task():
     data = sample(0, items=80, labels=2, signal=0.7)
     expected = replication(*data.both()).normalized
     assert expected.low < expected.value < expected.high
-    for label in label_replications(*data.both())[0]:
+    for label in label_replications(*data.both()):
         assert vars(label.normalized_xrr) == approx(vars(expected))
 
 
@@ -120,12 +120,12 @@ def test_multilabel_ground_truth_pools_the_labels():
 
 def test_each_label_is_a_yes_no_task():
     data = sample(1, "multilabel")
-    for label, found in enumerate(label_replications(*data.both())[0]):
+    for label, found in enumerate(label_replications(*data.both())):
         runs = definitions.shared(yes_no(data, label, 0), yes_no(data, label, 1))
         rho = stats.spearmanr(*([np.mean(item) for item in run] for run in runs))
         assert found.xrr.value == approx(definitions.xrr(*runs, "nominal"))
         assert found.ground_truth.value == approx(definitions.majority_alpha(*runs))
-        assert label_stabilities(*data.both())[0][label].value == approx(rho.statistic)
+        assert label_stabilities(*data.both())[label].value == approx(rho.statistic)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

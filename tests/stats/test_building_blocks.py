@@ -12,7 +12,7 @@ from hypothesis.extra.numpy import arrays
 
 from reliability.stats.arrays import recurring
 from reliability.stats.estimates import Estimates
-from reliability.stats.lazy import lazy_and_large
+from reliability.stats.lazy import lazy
 from tests.stats.samples import table
 
 
@@ -40,7 +40,7 @@ def test_estimates_are_the_same_one_by_one_and_all_at_once():
 
 def test_threads_share_one_large_attribute():
     class Owner:
-        @lazy_and_large
+        @lazy
         def large(self):
             sleep(0.05)
             return object()

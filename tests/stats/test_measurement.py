@@ -13,7 +13,7 @@ from reliability.stats.companions import weighted_kappas
 from reliability.stats.measurement import limits_of_agreement, standard_error_of_measurement, steady_offsets
 from reliability.stats.shares import share_changes
 from reliability.stats.votes import majority
-from reliability.stats.xrr import xrr, xrrs_of_different_raters
+from reliability.stats.xrr import xrr, xrr_of_different_raters
 from tests.stats.samples import SEEDS, sample
 
 
@@ -76,7 +76,7 @@ def test_offsets_are_rarely_found_where_there_are_none():
 def test_raters_who_repeat_themselves_do_not_raise_xrr_between_different_raters():
     fresh = sample(0, items=3000, missing=0)
     twice = fresh.with_codes(fresh.codes[[0, 0]])
-    [found] = xrrs_of_different_raters(
+    found = xrr_of_different_raters(
         twice.ratings(0), twice.ratings(1), twice.metric, np.ones(twice.ratings(0).n_items, bool)
     )
     assert found.low < xrr(*fresh.both()).value < found.high < xrr(*twice.both()).low

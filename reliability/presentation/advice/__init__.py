@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from reliability.analysis import verdicts
-from reliability.analysis.results import Analysis, once_a_view
+from reliability.analysis.results import Analysis
 from reliability.presentation.advice import between_runs, of_judges, over_time, plans, within_runs
 from reliability.presentation.finding import Finding
 from reliability.stats.kinds.dispatch import by_kind
+from reliability.stats.lazy import lazy
 from reliability.systems.presentation import advice as of_systems
 
 __all__ = ["FOR_THE_OWNER", "Finding", "Rule", "findings", "rules"]
@@ -78,7 +79,7 @@ def rules(_: Analysis) -> list[Rule]:
     return list(_RULES)
 
 
-@once_a_view
+@lazy
 def findings(analysis: Analysis) -> list[Finding]:
     if verdicts.rests_on_one_item(analysis):
         return [plans.ONE_ITEM]

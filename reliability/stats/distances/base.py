@@ -1,13 +1,14 @@
 """What the statistics ask of a distance between two values."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from reliability.stats.arrays import Floats, Ints
 from reliability.stats.counts import Counts
+from reliability.stats.lazy import lazy
 
 PAIRS_PER_BLOCK = 100_000
 # So many cells, each with so many partners, fit in the processor’s cache.
@@ -17,35 +18,39 @@ _CELLS_AT_ONCE, _PARTNERS_AT_ONCE = 5000, 10
 class Distance(ABC):
     """A new distance defines `pairwise`; overriding the sums with closed forms only makes it faster."""
 
-    tables = 1
-
     @abstractmethod
     def pairwise(self, first: Ints, second: Ints) -> Floats:
         """The distance between values, given by their codes. The arguments broadcast."""
 
     def spread(self, totals: Floats) -> Floats:
-        """For each value, its summed distance to all ratings. `totals` may be a stack of rows."""
+        """For each value, its summed distance to all ratings. `totals` may have several rows."""
         codes = np.arange(totals.shape[-1])
         blocks = np.array_split(codes, len(codes) ** 2 // PAIRS_PER_BLOCK + 1)
         return np.concatenate([totals @ self.pairwise(codes[:, None], block) for block in blocks], axis=-1)
 
     def spread_to(self, counts: Counts) -> Floats:
         """`spread`, to the ratings of a table."""
-        return self._kept_with(counts, "spread", lambda: self.spread(counts.totals))
+        if counts not in self._spreads:
+            self._spreads[counts] = self.spread(counts.totals)
+        return self._spreads[counts]
 
     def reach(self, first: Counts, second: Counts) -> Floats:
         """For each cell of `first`, its summed distance to the same item's ratings in `second`."""
         if first is not second:
             return self._reach(first, second)
-        return self._kept_with(first, "reach", lambda: self._reach(first, first))
+        if first not in self._reaches:
+            self._reaches[first] = self._reach(first, first)
+        return self._reaches[first]
 
-    def _kept_with(self, counts: Counts, name: str, compute: Callable[[], Floats]) -> Floats:
-        """Alpha and every statistic of the raters start from the same sums."""
-        kept = counts.derived.setdefault(name, WeakKeyDictionary())
-        if self not in kept:
-            kept[self] = compute()
-        found: Floats = kept[self]
-        return found
+    # Alpha and every statistic of the raters start from the same two sums over a table.
+
+    @lazy
+    def _spreads(self) -> WeakKeyDictionary[Counts, Floats]:
+        return WeakKeyDictionary()
+
+    @lazy
+    def _reaches(self) -> WeakKeyDictionary[Counts, Floats]:
+        return WeakKeyDictionary()
 
     def _reach(self, first: Counts, second: Counts) -> Floats:
         result, pairs = np.zeros(len(first.item)), first.widths * second.widths

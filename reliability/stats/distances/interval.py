@@ -9,7 +9,7 @@ class Interval(Distance):
     """Sums are taken around their means, so that large values lose no precision."""
 
     def __init__(self, numbers: Floats) -> None:
-        self.numbers = numbers - numbers[..., numbers.shape[-1] // 2, None]
+        self.numbers = numbers - numbers[len(numbers) // 2]
 
     def pairwise(self, first: Ints, second: Ints) -> Floats:
         return (self.numbers[first] - self.numbers[second]) ** 2

@@ -6,7 +6,7 @@ from reliability.stats.arrays import Floats, Ints
 from reliability.stats.counts import Counts
 from reliability.stats.distances.base import Distance
 from reliability.stats.distances.log_grid import LogGrid
-from reliability.stats.lazy import lazy_and_large
+from reliability.stats.lazy import lazy
 
 FEW_VALUES = 400
 _TINY = np.finfo(np.float64).smallest_subnormal
@@ -49,6 +49,6 @@ class Ratio(Distance):
             parts.append(grid.read(spreads, own.item, own.value))
         return np.concatenate(parts)
 
-    @lazy_and_large
+    @lazy
     def _grid(self) -> LogGrid:
         return LogGrid(self.numbers)

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from reliability.stats.arrays import Floats, Ints, Mask, factorize, pair_keys, spans
 from reliability.stats.counts import Counts
 from reliability.stats.distances.base import PAIRS_PER_BLOCK, Distance
-from reliability.stats.lazy import lazy, lazy_and_large
+from reliability.stats.lazy import lazy
 
 FEW_SETS = 300
 # Beyond the larger size, the alternating sums of `_binomial_weights` would lose digits.
@@ -103,7 +103,7 @@ class Masi(SetDistance):
         is_cheaper = (each * _PAIRS_WORTH_A_SUBSET <= len(sizes)) & (subsets <= _SUBSETS_A_SET * len(sizes))
         return sizes <= max(int(is_cheaper.sum()) - 1, SURELY_SMALL)
 
-    @lazy_and_large
+    @lazy
     def _subset_tables(self) -> list[tuple[Any, Floats]]:
         """The similarity among small sets as a sum of products, one for each size of subset.
 
