@@ -1,7 +1,7 @@
 """How often a simulated file, read with no options, gives back the study that was written into it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -23,9 +23,9 @@ RIGHT, FIRST, LATER, STUCK, WRONG = OUTCOMES = (
 )
 
 
-def outcome(layout: Layout, seed: int) -> str:
+def outcome(layout: Layout, seed: int, change: Callable[[Simulated], Simulated] = lambda same: same) -> str:
     """Questions about labels do not count: they are answered literally, as the labels were written."""
-    simulated = layout.simulate(seed)
+    simulated = change(layout.simulate(seed))
     files = layout.write(simulated)
 
     def is_read_right(options: Mapping[str, Any]) -> bool:

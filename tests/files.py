@@ -1,5 +1,7 @@
 """Files made in memory, and what a study says of them."""
 
+import pytest
+from reliability.notices.errors import WhichReadingError
 import csv
 import io
 import json
@@ -25,6 +27,37 @@ def read(files, /, **options):
     return read_sources(
         [source_of_bytes(*each, options.get("encoding")) for each in contents.items()], ReadOptions(**options)
     )
+
+
+def asked(files, /, **options):
+    """The reader's question."""
+    with pytest.raises(WhichReadingError) as raised:
+        read(files, **options)
+    return raised.value
+
+
+def answer(files, words, /, **options):
+    """The study under the one offered reading that has these words in its title, with its labels as written."""
+    (fix,) = [each for each in asked(files, **options).fixes if words in each.title][:1]
+    return literally(files, **options | dict(fix.options))
+
+
+def literally(files, /, **options):
+    """With no question on the shape. One on the labels is answered by taking them as they are written."""
+    try:
+        return read(files, **options)
+    except WhichReadingError as error:
+        if not error.doubts or any(each.topic == "repeats" for own in error.doubts.values() for each in own):
+            raise
+        return read(files, **options | dict(error.fixes[-1].options))
+
+
+def accepted(files, /, **options):
+    """The same, but a question on the shape is answered with its first offer."""
+    try:
+        return literally(files, **options)
+    except WhichReadingError as error:
+        return literally(files, **options | dict(error.fixes[0].options))
 
 
 def as_csv(rows, **dialect):

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import reliability
-from tests.files import DEMOS, as_csv, read
+from tests.files import DEMOS, as_csv, literally as read
 from tests.reading.test_round_trips import WRITERS, frame_of
 
 CELLS = st.sampled_from(

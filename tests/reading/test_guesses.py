@@ -4,7 +4,7 @@ import pytest
 
 import reliability
 from reliability import InputError
-from tests.files import notices, ratings, read
+from tests.files import notices, ratings, literally as read
 
 
 def sheet(*rows, header="item,ann,bo"):

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from reliability import InputError
-from tests.files import notices, ratings, read
+from tests.files import notices, ratings, literally as read
 
 RATERS = ["ann", "bo", "cy"]
 

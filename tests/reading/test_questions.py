@@ -11,7 +11,7 @@ import pytest
 import reliability
 from reliability import InputError
 from reliability.notices.errors import WhichReadingError
-from tests.files import notices, ratings, read
+from tests.files import notices, ratings, literally as read
 
 CODERS = ["ann", "bo", "cy"]
 LABELS = {"topic": ["health", "sport", "crime"], "tone": ["neg", "neu", "pos"], "sources": list("01234")}

@@ -14,7 +14,7 @@ import xlwt
 
 import reliability
 from reliability.reading.formats import delimited
-from tests.files import as_csv, as_lines, ratings, read
+from tests.files import as_csv, as_lines, ratings, literally as read
 
 VOCABULARIES = (
     ["yes", "no"],

@@ -8,7 +8,7 @@ import pytest
 
 import reliability
 from reliability import InputError
-from tests.files import notices, ratings, read
+from tests.files import notices, ratings, accepted as read
 from tests.reading.test_misreads import rated
 
 RATERS = ["ann", "bo", "cy"]

@@ -3,7 +3,7 @@
 import pytest
 
 from reliability import InputError
-from tests.files import as_csv, as_lines, read
+from tests.files import as_csv, as_lines, literally as read
 from tests.reading.exports.simulated import (
     ITEMS,
     MOOD,

@@ -9,7 +9,7 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import CoveredTableCell, Table, TableCell, TableRow
 from odf.text import P
 
-from tests.files import as_lines, read
+from tests.files import as_lines, literally as read
 from tests.reading.exports.simulated import (
     ITEMS,
     MOOD,

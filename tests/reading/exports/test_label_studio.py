@@ -3,7 +3,7 @@ import json
 import pytest
 
 from reliability import InputError
-from tests.files import as_csv, read
+from tests.files import as_csv, literally as read
 from tests.reading.exports.simulated import (
     ITEMS,
     MOOD,
