@@ -203,8 +203,8 @@ def read(
         decisions: A table of final labels that a person decided: the item's key columns and `label`.
 
     Returns:
-        The study. Its `notices` say how it was read, and what was dropped or merged, and those that may change the
-        conclusions are also issued as an `InputWarning`.
+        The study. Its `notices` say how it was read and what was dropped or merged. Those that may
+        change the conclusions are also issued as an `InputWarning`.
 
     Raises:
         InputError: The input is unusable, or can be read in several ways. Its `readings` then give the

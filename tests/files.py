@@ -1,14 +1,15 @@
 """Files made in memory, and what a study says of them."""
 
-import pytest
-from reliability.notices.errors import WhichReadingError
 import csv
 import io
 import json
 
+import pytest
+
 import reliability
 from reliability.analysis.notices import all_notices
 from reliability.dashboard.bundle import demos
+from reliability.notices.errors import WhichReadingError
 from reliability.reading.building import read_sources
 from reliability.storage.sources import source_of_bytes
 from reliability.study.options import ReadOptions
@@ -37,7 +38,7 @@ def asked(files, /, **options):
 
 
 def answer(files, words, /, **options):
-    """The study under the one offered reading that has these words in its title, with its labels as written."""
+    """The study under the first offered reading that has these words in its title."""
     (fix,) = [each for each in asked(files, **options).fixes if words in each.title][:1]
     return literally(files, **options | dict(fix.options))
 

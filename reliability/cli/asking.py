@@ -20,7 +20,7 @@ TYPED = "reliability.typed"
 
 
 def with_answers(read: Callable[[dict[str, Any]], T], options: dict[str, Any], json_path: str | None) -> T:
-    """What `read` gives under the reading options, once its questions are answered. Exits if they cannot be."""
+    """What `read` gives under the reading options, once its questions are answered; or else exit."""
     typed: list[str] = click.get_current_context().meta[TYPED]
     while True:
         try:

@@ -82,7 +82,7 @@ def compare(paths: tuple[str, ...], each_question: bool, overwrite: bool, **valu
 
 
 def _each_question(paths: tuple[str, ...], options: dict[str, Any]) -> list[Study]:
-    as_questions = {"columns": "questions"} if len(options.get("label", ())) > 1 else {}
+    as_questions: dict[str, Any] = {"columns": "questions"} if len(options.get("label", ())) > 1 else {}
     study = reliability.read(paths, **as_questions | options)
     return [study.question(name).titled(name) for name in study.questions]
 

@@ -53,7 +53,7 @@ class InputError(ValueError):
 
     @property
     def readings(self) -> list[dict[str, Any]]:
-        """The ways to go on, the likeliest first: each a `title`, and the `keywords` for `reliability.read`."""
+        """The ways to go on, the likeliest first: each a `title`, and the `keywords` for `read`."""
         return [{"title": fix.title, "keywords": dict(fix.options)} for fix in self.fixes[:MOST_OFFERED]]
 
 

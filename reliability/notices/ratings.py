@@ -13,7 +13,8 @@ BLANK_KEYS = {
 }
 FILLED_DOWN = Template(
     "filled-down",
-    "{place:place}: each item is written on its first row only, and was carried down to {ratings:count rating}.",
+    "{place:place}: each item is written on its first row only, and was carried down to "
+    "{ratings:count rating}.",
 )
 IDENTICAL_REPEATS = Template(
     "identical-repeats/few",

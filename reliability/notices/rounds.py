@@ -12,8 +12,8 @@ ROUNDS = Template(
 )
 UNMARKED_ROUND = Template(
     "rounds-unmarked/ratings",
-    "Only contested items have more than {ratings:count rating}, and counts or a saved study do not say which "
-    "came later. Alpha includes them all, which makes it too high.",
+    "Only contested items have more than {ratings:count rating}, and counts or a saved study do not say "
+    "which came later. Alpha includes them all, which makes it too high.",
     warning=True,
 )
 RATED_AGAIN = Template(

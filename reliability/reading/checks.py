@@ -10,6 +10,7 @@ from reliability.notices.errors import Fix, InputError, NoRatingsError, WhichRea
 from reliability.notices.files import SAME_FILE
 from reliability.notices.wording import in_full, listed, names, quoted
 from reliability.reading.detect.export_keys import better_key
+from reliability.reading.detect.refusals import NEEDS_TWO
 from reliability.reading.piece import Piece
 from reliability.reading.questions import Part
 from reliability.reading.ratings.draft import Ledger
@@ -78,7 +79,7 @@ def _same_cells(first: Piece, second: Piece) -> bool:
 def _unusable(question: Question, where: str, key: Fix | None) -> InputError:
     is_alone = len(question.raters) == 1 and question.raters[0]
     cause = "there is only one rater" if is_alone else "no item has two ratings"
-    message = f"{where} holds no repeated ratings: {cause}, and agreement needs two raters or two runs for the same item."
+    message = f"{where} holds no repeated ratings: {cause}. {NEEDS_TWO}"
     if key:
         return NoRatingsError(
             f"{message} The files do share items under {in_full(key.options['item'])}.", [key]
@@ -87,7 +88,8 @@ def _unusable(question: Question, where: str, key: Fix | None) -> InputError:
     who = records["run" if len(question.runs) > 1 else "rater"]
     if twins := _written_otherwise(records["item"], who.codes == who.codes[0]):
         return NoRatingsError(
-            f"{message} One has {quoted(twins[0])} and another {quoted(twins[1])}, so the IDs are written differently."
+            f"{message} One has {quoted(twins[0])} and another {quoted(twins[1])}, so the IDs are "
+            "written differently."
         )
     return NoRatingsError(f"{message} Add the other ratings.")
 
@@ -160,7 +162,7 @@ def _compare_texts(question: Question, pieces: list[Piece], options: ReadOptions
             and all((each.plan.text, each.plan.item) == (plan.text, plan.item) for each in pieces)
         ):
             raise WhichReadingError(
-                f"What names the items, as many, such as {quoted(example)}, have another text in another file or run?",
+                f"What names the items, as {quoted(example)} and many more have another text in another run?",
                 [Fix(f"Match items on {names(key)}", {"item": key}) for key in ((plan.text,), plan.item)],
             )
         ledger.note(say.DIFFERENT_TEXTS(example=example))

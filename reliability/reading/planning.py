@@ -31,6 +31,8 @@ from reliability.study.options import ReadOptions, owners_of
 from reliability.study.question_names import find_name
 from reliability.study.study import Study
 
+_COLUMNS_MATCHED = 20
+
 
 @dataclass(frozen=True, eq=False)
 class Failure:
@@ -184,10 +186,7 @@ def plan_pieces(sources: list[Source], options: ReadOptions) -> Planned:
             if grid.sheet is not None
         }
         _keep_rating_sheets(result, books)
-    aside = [each for each in result.failures if isinstance(each.error, NoRatingsError)]
-    if aside and (result._groups or saved):
-        result.failures = [each for each in result.failures if each not in aside]
-        result.notices.append(SET_ASIDE(files=[each.name for each in aside]))
+    _set_aside(result)
     result._settle()
     return result
 
@@ -333,3 +332,21 @@ def _keep_rating_sheets(result: Planned, books: dict[str, str]) -> None:
     result._groups = [each for each in groups if each.pieces]
     if skipped:
         result.notices.append(OTHER_SHEETS(sheets=skipped))
+
+
+def _set_aside(result: Planned) -> None:
+    """Beside ratings, a table that shows none of its own and has nothing in common with them is left out."""
+    is_joining = result._joins_a_study or any(not each.doubt for each in result._groups)
+
+    def is_foreign(group: _Alike) -> bool:
+        plan = group.readings[0].plan
+        columns = (*plan.item, *plan.label[:_COLUMNS_MATCHED])
+        is_stated = group.case.options.label or group.case.may_stand_alone(plan)
+        return bool(is_joining and group.doubt and not is_stated) and not any(map(group.case.occurs_elsewhere, columns))
+
+    foreign = list(filter(is_foreign, result._groups))
+    result._groups = [each for each in result._groups if each not in foreign]
+    refused = [each for each in result.failures if isinstance(each.error, NoRatingsError) and (result._groups or is_joining)]
+    result.failures = [each for each in result.failures if each not in refused]
+    if files := [each.name for each in refused] + [name for each in foreign for name in each.case.files]:
+        result.notices.append(SET_ASIDE(files=files))

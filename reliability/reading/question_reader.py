@@ -77,7 +77,10 @@ class QuestionReader:
         return Draft.concat(place_added(drafts, cleaned, recorded))
 
     def finish(self, asked: Asked, draft: Draft, runs: list[str]) -> tuple[Question, Ints, list[Doubt]]:
-        """The question, the rows that it uses, and what its new files leave open. `runs` are those of all questions."""
+        """The question, the rows that it uses, and what its new files leave open.
+
+        `runs` are those of all questions.
+        """
         options, ledger = self._active(asked, draft), draft.ledger
         judges = tuple(name for name in self.judges if name in draft["rater"].tally())
         draft = place_judges(choose_runs(number_rounds(draft, options, runs), options, runs), judges)

@@ -259,7 +259,7 @@ class ReadOptions:
     def adding(self, more: Mapping[str, Any]) -> ReadOptions:
         """With further options, as on a command line: a repeatable one gets more values."""
         about = options_of(self)
-        joined = {
+        joined: dict[str, Any] = {
             name: tuple(dict.fromkeys([*getattr(self, name), *value]))
             if about[name].kind in ("texts", "pairs")
             else value

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import reliability
-from tests.files import DEMOS, as_csv, literally as read
+from tests.files import DEMOS, as_csv
+from tests.files import literally as read
 from tests.reading.test_round_trips import WRITERS, frame_of
 
 CELLS = st.sampled_from(
@@ -105,7 +106,7 @@ def test_a_wrong_column_is_answered_with_the_right_one(cli):
     [
         ({"label": "text"}, "label"),
         ({"run": "item", "item": "text"}, "run"),
-        ({"level": "interval"}, "--order"),
+        ({"level": "interval", "label": "label"}, "--order"),
     ],
 )
 def test_a_column_in_the_wrong_role_is_explained(options, words):
@@ -137,7 +138,7 @@ def test_a_header_that_starts_like_a_comment_is_a_header():
 
 
 def test_an_empty_label_column_is_named():
-    with pytest.raises(reliability.InputError, match="the column “label” is empty"):
+    with pytest.raises(reliability.InputError, match="an empty column “label”"):
         read("item,rater,label\n1,a,\n1,b,\n2,a,\n2,b,\n")
 
 

@@ -1,10 +1,9 @@
-"""What the reader guesses, drops or merges, and that it says so."""
+"""What the reader takes, drops or merges, and that it says so."""
 
 import pytest
 
-import reliability
-from reliability import InputError
-from tests.files import notices, ratings, literally as read
+from tests.files import accepted, answer, asked, notices, ratings
+from tests.files import literally as read
 
 
 def sheet(*rows, header="item,ann,bo"):
@@ -32,12 +31,12 @@ def test_na_is_a_label_among_words_and_missing_among_numbers():
     ("rows", "level", "code"),
     [
         (("a,a", "b,a", "b,b"), "nominal", "level"),
-        (("1,1", "2,3", "3,3"), "nominal", "level-whole-numbers"),
+        (("1,1", "2,2", "3,3", "1,3"), "nominal", "level-whole-numbers"),
         (("1.5,1", "2,3", "3,3.5"), "interval", "level"),
         (("a|b,a", "b,b|a", "c,c|a", "a|b,b"), "multilabel", "level"),
     ],
 )
-def test_the_level_is_guessed_and_reported(rows, level, code):
+def test_the_plainest_level_is_taken_and_reported(rows, level, code):
     study = read(sheet(*rows))
     assert study.level == level
     assert code in notices(study)
@@ -47,17 +46,11 @@ def test_repeats():
     text = "item,rater,label\n1,a,x\n1,b,x\n2,a,y\n2,b,y\n"
     assert ratings(read(text + "1,a,x")) == ratings(read(text))
     assert "identical-repeats" in notices(read(text + "1,a,x"))
-    with pytest.raises(InputError, match="--duplicates"):
-        read(text + "1,a,y")
+    assert [fix.options for fix in asked(text + "1,a,y").fixes] == [
+        {"duplicates": way} for way in ("first", "last", "drop")
+    ]
     kept = {way: ratings(read(text + "1,a,y", duplicates=way))[0] for way in ("first", "last", "drop")}
     assert kept == {"first": ("1", "a", "x"), "last": ("1", "a", "y"), "drop": ("1", "b", "x")}
-
-
-def test_losing_many_rows_as_repeats_is_a_warning():
-    text = "item,rater,label\n" + "".join(f"{n // 2},{n % 2},{'xy'[n % 3 % 2]}\n" for n in range(20))
-    for repeats, is_warning in ((1, False), (10, True)):
-        (notice,) = [n for n in read(text + "0,0,x\n" * repeats).notices if n.code == "identical-repeats"]
-        assert notice.warning == is_warning
 
 
 def test_ids_keep_their_case_and_zeros():
@@ -70,20 +63,19 @@ def test_ids_keep_their_case_and_zeros():
 @pytest.mark.parametrize("stray", ["toxic.", "**Toxic**", "'toxic'"])
 def test_a_label_with_stray_punctuation_can_be_merged(stray):
     text = f"item,rater,label\n1,a,toxic\n1,b,{stray}\n2,a,fine\n2,b,toxic\n"
-    (notice,) = [n for n in read(text).notices if n.code == "similar-labels"]
-    assert notice.warning
-    assert read(text, **notice.fixes[0].options).labels == ["fine", "toxic"]
+    assert answer(text, "are one").labels == ["fine", "toxic"]
+    assert answer(text, "are different").labels == sorted(["fine", "toxic", stray])
 
 
 def test_grades_and_doubts_are_not_stray_punctuation():
-    assert "similar-labels" not in notices(read("item,rater,label\n1,a,A\n1,b,A+\n2,a,A-\n2,b,A?\n"))
+    assert len(read("item,rater,label\n1,a,A\n1,b,A+\n2,a,A-\n2,b,A?\n").labels) == 4
 
 
 @pytest.mark.parametrize("stray", ["PILOT", "pilot.", "\uff50ilot"])
 def test_a_mistyped_run_can_be_joined(stray):
     text = f"run,item,rater,label\n{stray},1,a,x\npilot,1,b,x\npilot,2,a,y\npilot,2,b,x\n"
-    (notice,) = [n for n in read(text).notices if n.code == "similar-runs"]
-    assert read(text, **notice.fixes[0].options).run_names == ["pilot"]
+    assert answer(text, "are one").run_names == ["pilot"]
+    assert len(answer(text, "are different").run_names) == 2
 
 
 def test_an_answer_that_only_a_judge_gave_is_reported():
@@ -94,7 +86,7 @@ def test_an_answer_that_only_a_judge_gave_is_reported():
 def test_means_and_notes_are_not_raters():
     scores = [(1, 2, 2), (4, 5, 3), (3, 3, 4), (5, 4, 4), (2, 1, 1), (1, 1, 3)]
     rows = [f"{a},{b},{c},{(a + b + c) / 3:.2f},{'ask again' * (a == 3)}" for a, b, c in scores]
-    study = read(sheet(*rows, header="item,ann,bo,cy,overall,notes"))
+    study = accepted(sheet(*rows, header="item,ann,bo,cy,overall,notes"))
     assert sorted(study.main.raters) == ["ann", "bo", "cy"]
     assert "overall" in notices(study)["not-ratings"]
 
@@ -120,8 +112,9 @@ def test_a_key_that_runs_share_is_proposed():
         rows = [f"{start + i},the text of {i},{r},{'xy'[i % 2]}" for i in range(6) for r in "ab"]
         return "\n".join(["id,sentence,rater,label", *rows])
 
-    study = read({"a.csv": run(0), "b.csv": run(100)}, item="id")
-    assert "sentence" in notices(study)["no-shared-items"]
+    files = {"a.csv": run(0), "b.csv": run(100)}
+    assert len(read(files).main.items) == 6
+    assert "sentence" in notices(read(files, item="id", files="runs"))["no-shared-items"]
 
 
 def test_reductions_and_label_choices():
@@ -147,6 +140,6 @@ def test_every_left_out_row_is_accounted_for():
     assert "2 " in notices(study)["rows-left-out"]
 
 
-def test_one_odd_column_beside_a_dozen_raters_raises_no_doubt(public_data):
-    study = reliability.read(public_data / "wordsim" / "thirteen-raters.csv")
-    assert [each.code for each in study.notices if each.warning] == []
+def test_numbered_raters_come_first_beside_an_odd_column(public_data):
+    study = accepted((public_data / "wordsim" / "thirteen-raters.csv").read_bytes())
+    assert (len(study.main.items), len(study.main.raters)) == (353, 13)

@@ -12,7 +12,8 @@ from reliability.reading.ratings import labels, measurements
 from reliability.study import limits
 from reliability.study.column import Column
 from reliability.study.spelling import number, numbers
-from tests.files import as_csv, ratings, literally as read
+from tests.files import as_csv, ratings
+from tests.files import literally as read
 
 POINTS = [f"{n}.{n % 7}1" for n in range(60)]
 COMMAS = [text.replace(".", ",") for text in POINTS]

@@ -1,4 +1,4 @@
-"""Kinds of file that invite a wrong number. Each is read rightly, or its message leads there."""
+"""Kinds of file that invite a wrong number. Each is read rightly, or its question leads there."""
 
 import json
 import re
@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 
 from reliability import InputError
-from tests.files import notices, ratings, literally as read
+from tests.files import accepted, answer, notices, ratings
+from tests.files import literally as read
 
 RATERS = ["ann", "bo", "cy"]
 
@@ -37,11 +38,6 @@ def relabelled(frame, change):
     return frame.assign(label=frame.label.map(change))
 
 
-def warning(study, code):
-    (notice,) = [each for each in study.notices if each.code == code and each.warning]
-    return notice
-
-
 SCORES = rated()
 RIGHT = ratings(read(text(SCORES)))
 NUMBER = SCORES["item"].str[1:].astype(int)
@@ -54,7 +50,7 @@ def test_full_width_digits(layout, labels):
     frame = rated(labels)
     typed = frame.label.map(lambda label: "".join(chr(ord(each) + 0xFEE0) for each in label))
     content = layout(frame.assign(label=typed.where(frame.rater == "bo", frame.label)))
-    assert ratings(read(content, level="interval")) == ratings(read(text(frame)))
+    assert ratings(accepted(content, level="interval")) == ratings(read(text(frame)))
 
 
 @LAYOUTS
@@ -82,7 +78,7 @@ def test_a_scale_with_worded_ends(form, level, layout):
         form.format(n=n, w=ends[n][item % 2]) if n in ends else n
         for item, n in zip(NUMBER, SCORES.label, strict=True)
     ]
-    assert ratings(read(layout(SCORES.assign(label=cells)), level=level)) == RIGHT
+    assert ratings(accepted(layout(SCORES.assign(label=cells)), level=level)) == RIGHT
 
 
 @pytest.mark.parametrize(
@@ -110,9 +106,9 @@ def test_choices_between_commas(labels, layout):
     )
 
 
-def test_choices_that_seldom_stand_alone_are_warned_of():
+def test_choices_that_seldom_stand_alone_are_asked_about():
     content = text(rated(["calm", "calm,tense", "sad,tense", "sad,warm"]))
-    assert read(content, **warning(read(content), "separator").fixes[0].options).labels == [
+    assert answer(content, "several labels").labels == [
         "calm",
         "sad",
         "tense",
@@ -161,7 +157,7 @@ def test_lists_of_scores_under_two_wordings():
     frame = pd.DataFrame(
         {"pair": [f"p{n // 2}" for n in range(30)], "scores": lists, "wording": ["plain", "long"] * 15}
     )
-    study = read(text(frame))
+    study = answer(text(frame), "“pair” and “wording” name the item")
     assert (study.level, len(study.main.items), len(ratings(study, "label"))) == ("interval", 30, 90)
 
 
@@ -182,13 +178,13 @@ def test_raters_who_take_turns_in_numbered_seats(rater, label, names):
     frame = frame.sample(frac=1, random_state=0).groupby("item").head(2)
     seats = frame.assign(seat=frame.groupby("item").cumcount() + 1).pivot(index="item", columns="seat")
     seats.columns = [(rater if role == "rater" else label).format(seat) for role, seat in seats.columns]
-    assert ratings(read(seats.to_csv())) == ratings(read(text(frame)))
+    assert ratings(accepted(seats.to_csv())) == ratings(read(text(frame)))
 
 
-def test_models_as_raters_are_a_guess():
-    study = read(text(SCORES.rename(columns={"rater": "model"})))
-    assert ratings(study) == RIGHT
-    assert "“model” as the rater" in warning(study, "columns").message
+def test_models_as_raters_are_asked_about():
+    assert (
+        ratings(answer(text(SCORES.rename(columns={"rater": "model"})), "“model” names the rater")) == RIGHT
+    )
 
 
 @pytest.mark.parametrize("files", ["one", "raters", "runs", "judge"])
@@ -196,22 +192,25 @@ def test_whoever_joins_nothing_is_warned_of(files):
     frame = SCORES.assign(item=SCORES["item"].mask(SCORES.rater == "cy", "upload/" + SCORES["item"]))
     parts = {f"{name}.csv": text(part.drop(columns="rater")) for name, part in frame.groupby("rater")}
     options = {"judge": "cy", "files": "raters"} if files == "judge" else {"files": files}
-    message = warning(
-        read(text(frame)) if files == "one" else read(parts, **options), "joins-nothing"
-    ).message
+    message = notices(read(text(frame)) if files == "one" else read(parts, **options))["joins-nothing"]
     assert all(word in message for word in ("“cy”", "“upload/t0”", "“t0”", "written differently"))
+
+
+def test_ids_are_not_said_to_be_written_differently_without_evidence():
+    frame = SCORES.assign(item=SCORES["item"].mask(SCORES.rater == "cy", "other " + NUMBER.astype(str)))
+    assert "differently" not in notices(read(text(frame)))["joins-nothing"]
 
 
 def test_two_raters_who_share_nothing_are_shown_their_ids():
     frame = SCORES.assign(item=SCORES.rater + "/" + SCORES["item"])
-    with pytest.raises(InputError, match="“ann/t0” and another “bo/t0”"):
-        read(text(frame))
+    with pytest.raises(InputError, match=r"“ann/t0” and another “(bo|cy)/t0”"):
+        read(text(frame), item="item")
 
 
 def test_spans_are_refused_but_given_segments_are_items():
     segments = SCORES.assign(start=NUMBER * 10, end=NUMBER * 10 + 5)
     assert ratings(read(text(segments))) == RIGHT
-    with pytest.raises(InputError, match="seem to mark spans"):
+    with pytest.raises(InputError, match="mark stretches"):
         read(text(segments.assign(start=NUMBER % 3, end=5 + SCORES.index % 4)))
 
 
@@ -235,18 +234,9 @@ def test_last_means_latest(times):
     assert "9" in read(content, duplicates="first").labels
 
 
-def test_a_column_that_describes_the_item_is_doubted_as_the_label():
+def test_a_label_that_describes_the_item_is_asked_about():
     frame = SCORES.rename(columns={"label": "pick"}).assign(label=NUMBER % 3)
-    notice = warning(read(text(frame), label="label"), "perfect-agreement")
-    assert ratings(read(text(frame), **notice.fixes[0].options)) == RIGHT
-
-
-def test_a_file_that_is_mostly_unused_is_warned_of():
-    frame = SCORES.assign(second=SCORES.label.where(NUMBER < 8))
-    assert (
-        "73% of the rows gave no rating in “second”"
-        in warning(read(text(frame), label="second"), "mostly-unused").message
-    )
+    assert ratings(answer(text(frame), "“pick” holds the label")) == RIGHT
 
 
 LONG_NAME = (
@@ -262,7 +252,7 @@ REFUSED = {
         "tells items apart",
         SCORES,
     ),
-    "an unexplained column": (text(TWO_KEYS), [], "tells items apart", SCORES),
+    "an unexplained column": (text(TWO_KEYS), [], "name the item", SCORES),
     "a second answer": (
         text(pd.concat([SCORES, SCORES[:1].assign(label="9")])),
         [],
@@ -296,36 +286,30 @@ REFUSED = {
     "a sheet on its side": (
         wide(SCORES.assign(item=SCORES.rater.str[::-1], rater="x" + SCORES["item"])),
         [],
-        "column per item",
+        "are items",
         SCORES,
     ),
 }
 
 
 @pytest.mark.parametrize("case", REFUSED)
-def test_the_printed_remedy_gives_the_right_value(case, cli, tmp_path):
-    content, flags, answer, clean = REFUSED[case]
+def test_the_printed_command_gives_the_right_value(case, cli, tmp_path):
+    content, flags, words, clean = REFUSED[case]
     for name, each in (("given.csv", content), ("clean.csv", text(clean))):
         (tmp_path / name).write_text(each, encoding="utf-8")
-    refusal = cli("score", tmp_path / "given.csv", *flags)
+    level = ["--level", "interval"] if case != "numbered choices" else []
+    refusal = cli("score", tmp_path / "given.csv", *flags, *level)
     assert refusal.exit_code == 2
-    assert ("--duplicates" in refusal.stderr) == (case == "a second answer")
-    remedy = shlex.split(re.search(rf"{answer}[^\n]*?: (--[^\n]*)", refusal.stderr)[1])
-    level = flags if "--level" in flags else []
+    assert ("--duplicates" in refusal.stderr) == (case in ("a second answer", "a key of two columns"))
+    command = shlex.split(re.search(rf"{words}[^\n]*\n +reliability ([^\n]*)", refusal.stderr)[1])
     mended, right = (
-        json.loads(cli("score", tmp_path / name, *given, "--json", "-").stdout)["runs"][0]
-        for name, given in (("given.csv", [*flags, *remedy]), ("clean.csv", level))
+        json.loads(cli(*given, "--json", "-").stdout)["runs"][0]
+        for given in (command, ["score", tmp_path / "clean.csv", *level])
     )
     assert (mended["items"], mended["alpha"]["value"]) == (
         right["items"],
         pytest.approx(right["alpha"]["value"]),
     )
-
-
-def test_repeats_that_a_column_explains_are_not_dropped_in_silence():
-    options = {"item": "item", "label": "label", "duplicates": "last"}
-    notice = warning(read(text(TWO_KEYS), **options), "second-key")
-    assert len(read(text(TWO_KEYS), **options | notice.fixes[0].options).main.items) == 30
 
 
 def test_a_long_column_name_is_printed_whole():

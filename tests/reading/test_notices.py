@@ -6,12 +6,10 @@ import pandas as pd
 import pytest
 
 import reliability
-from benchmarks.simulated_files import LAYOUTS
-from reliability.analysis.notices import all_notices
 from reliability.notices import files, labels, ratings
 from reliability.notices.notice import Template
 from reliability.storage.saving import to_saved_study
-from tests.files import as_lines, read
+from tests.files import accepted, as_lines, read
 from tests.reading.test_misreads import NUMBER, SCORES, rated, text, wide
 
 WORDS = rated(["neg", "neu", "pos"])
@@ -24,8 +22,6 @@ ONE_EACH = {f"{name}.csv": text(part.drop(columns="rater")) for name, part in WO
 APART = text(WORDS.assign(item="x" + WORDS["item"]))
 CY = WORDS.rater == "cy"
 TEXTS = "the text of item " + NUMBER.astype(str)
-SHOWN = WORDS.sample(frac=1, random_state=0).groupby("rater").cumcount()
-TWO_KEYS = WORDS.assign(item=NUMBER // 2, part=NUMBER % 2)
 OPTIONS = "item,rater,options,label\n1,a,cat|dog,cat\n1,b,cat|dog,{}\n2,a,dog|owl,owl\n2,b,dog|owl,owl\n"
 
 
@@ -80,10 +76,6 @@ def mturk_blank():
     return "\n".join([header, *(f"h{i},{i}{r},{r},Approved,{i},{o},{p}" for i, r, o, p in rows)])
 
 
-def simulated(layout, seed):
-    return LAYOUTS[layout].write(LAYOUTS[layout].simulate(seed))
-
-
 def case(content, **options):
     """`content` may be a function that makes it."""
     return content, options
@@ -108,43 +100,21 @@ CASES = {
     "repeated-header": case(WIDE.replace("ann,bo,cy", "coder,coder,coder")),
     "footers": case(text(SHEET) + ",".join(["Total", *SHEET.iloc[:, 1:].sum().astype(str)])),
     "rows-left-out": case(LONG + "t0,dee,\n"),
-    "mostly-unused": case(text(WORDS.assign(label=WORDS.label.where(NUMBER < 8)))),
     "read-as": case(LONG),
-    "other-reading": case(text(pd.concat([SHEET.assign(lang="en"), SHEET.assign(lang="de")]))),
-    "columns": case(text(WORDS.replace({"ann": "oak", "bo": "elm"}).set_axis(list("abc"), axis=1))),
-    "item-key/counter": case(text(WORDS.rename(columns={"item": "word"}).assign(trial_number=SHOWN))),
-    "item-key/rival": case(text(WORDS.assign(image="picture " + SHOWN.astype(str)))),
-    "second-key/joined": case(text(TWO_KEYS.rename(columns={"part": "model"}))),
-    "second-key/pooled": case(text(TWO_KEYS.assign(rater=WORDS.rater + NUMBER.astype(str)))),
-    "second-key/repeats": case(text(TWO_KEYS), item="item", label="label", duplicates="last"),
-    "not-ratings/left-out": case(text(SHEET.assign(year=2020 + SHEET.index % 4))),
-    "not-ratings/constant": case(text(TWO.assign(mood=WORDS.groupby("item").label.transform("first")))),
-    "doubtful-rater": case(text(SHEET.assign(model_score=SHEET.ann))),
-    "unrelated-column": case(text(SHEET.drop(columns="cy").assign(stars=SHEET.index % 5 + 1))),
-    "final-labels": case(
-        text(
-            pd.read_csv(io.StringIO(wide(rated(["neg", "neu", "pos"], items=100)))).pipe(
-                lambda f: f.assign(dee=f.iloc[:, 1:].mode(axis=1)[0])
-            )
-        )
-    ),
+    "not-ratings/left-out": case(text(SHEET.assign(notes="fine"))),
     "row-order": case(
         {f"{name}.csv": text(SHEET.drop(columns="item")[::step]) for name, step in (("a", 1), ("b", -1))}
     ),
     "spans": case(label_studio({"from_name": "cars", "value": {"x": 0, "y": 4, "rectanglelabels": ["X"]}})),
     "questions/found": case(text(TWO)),
-    "questions/ticks": case(text(WORDS.drop(columns="label").join(pd.get_dummies(WORDS.label, dtype=int)))),
-    "questions/pooled": case(text(WORDS.assign(aspect=(NUMBER % 2).map({0: "hook", 1: "pacing"})))),
     "questions/options": case(prodigy()),
     "question-left-out/unusable": case(text(TWO[["item", "rater", "fluency", "tone"]]), level="interval"),
     "question-left-out/new": case(
         lambda: saved(text(TWO.drop(columns="fluency"))) | {"second.csv": text(TWO)}
     ),
-    "files-as-runs": case(ONE_EACH),
     "files-as-raters": case(
         {f"{name}.csv": text(part.drop(columns="rater")) for name, part in TWO.groupby("rater")}
     ),
-    "columns-as-runs": case(text(SHEET.drop(columns="cy").set_axis(["item", "original", "repeat"], axis=1))),
     "same-file": case({"a.csv": LONG, "b.csv": LONG}),
     "rater-table/whole": case({"a.csv": LONG, "people.csv": "rater,team\nann,x\nbo,x\ncy,y\n"}, group="team"),
     "rater-table/partial": case({"a.csv": LONG, "people.csv": "rater,team\nann,x\nbo,y\n"}, group="team"),
@@ -155,22 +125,19 @@ CASES = {
     "reference": case(text(WORDS.assign(known="pos")), reference="known"),
     "unknown-label/missing": case(LONG, missing="nue"),
     "unknown-label/rename": case(LONG, rename={"nue": "neg"}),
-    "na-label": case(of("yes", "no", "NA")),
+    "na-label": case(of("yes", "no", "NA"), missing=""),
     "na-missing": case(of("1", "2", "NA")),
     "anchors": case(of("1 - poor", "2", "3", "4 - good")),
     "decimal-mark": case(of("1,5", "2", "2,5")),
     "labels-merged": case(of("yes", "Yes", "no")),
     "numbers-merged": case(of("1", "1.0", "2")),
-    "similar-labels": case(of("yes", "yes.", "no")),
-    "far-values": case(text(SCORES) + "t0,dee,99\n"),
-    "own-labels-run": case({"a.csv": LONG, "b.csv": of("low", "high")}),
+    "own-labels-run": case({"a.csv": LONG, "b.csv": of("low", "high")}, files="runs"),
     "own-labels-rater": case(text(WORDS.assign(label=WORDS.label.mask(CY, SCORES.label)))),
     "judge-not-number": case(text(SCORES) + "t0,bot,unsure\nt1,bot,2\n", judge="bot"),
     "judge-only-labels": case(LONG + "t0,bot,unsure\nt1,bot,pos\n", judge="bot"),
     "separator/split": case(of("a", "b", "a|b")),
-    "separator/whole": case(of("a|b", "c|d")),
     "sets-as-labels": case(of('["a"]', '["a", "b"]'), level="nominal"),
-    "empty-lists": case(of('["a"]', '["b"]', "[]")),
+    "empty-lists": case(of('["a"]', '["b"]', "[]"), level="nominal"),
     "rows-united": case(LONG + "t0,ann,odd\n", level="multilabel"),
     "select-all/options": case(OPTIONS.format("dog"), candidates="options"),
     "select-all/blank": case(mturk_blank(), candidates="Input.options"),
@@ -179,16 +146,8 @@ CASES = {
     "level/decimals": case(of("1.5", "2", "3")),
     "level/two": case(of("0", "1")),
     "level/words": case(LONG),
-    "level/mixed": case(text(SCORES) + "t0,dee,unsure\n"),
-    "level/scale": case(of("low", "medium", "high")),
     "filled-down": case(text(WORDS.assign(item=WORDS["item"].mask(WORDS["item"].duplicated())))),
-    "level/ordered": case(LONG, order="neg,neu,pos"),
-    "level-whole-numbers/read": case(text(SCORES)),
-    "level-whole-numbers/scored": case(text(SCORES)),
-    "level-whole-numbers/unscored": case(
-        {name: text(part.drop(columns="rater")) for name, part in SCORES.groupby(SCORES.rater + ".csv")},
-        files="runs",
-    ),
+    "level-whole-numbers/categories": case(text(SCORES.assign(label=NUMBER % 3))),
     "level/categorical": case(WORDS.assign(label=pd.Categorical(WORDS.label, ordered=True))),
     "unused-order": case(LONG, level="ordinal", order="neg,neu,pos,great"),
     "order-ignored": case(text(SCORES), level="interval", order="1,2,3,4,5"),
@@ -197,12 +156,10 @@ CASES = {
     "blank-run": case(text(WORDS.assign(run=1)) + "t0,dee,pos,\n"),
     "blank-question": case(text(TWO.melt(["item", "rater"], var_name="question")) + "t0,dee,,pos\n"),
     "identical-repeats/few": case(text(pd.concat([WORDS, WORDS[:1]]))),
-    "identical-repeats/many": case(text(pd.concat([WORDS, WORDS[:30]]))),
     "conflicting-repeats": case(LONG + "t0,ann,odd\n", duplicates="first"),
     "runs-left-out": case(RUNS, skip_run="b"),
     "runs-renamed": case(RUNS, rename_run={"b": "June"}),
     "runs-pooled": case({"a.csv": LONG, "b.csv": APART}, rename_run={"b": "a"}),
-    "similar-runs": case({"pilot.csv": LONG, "Pilot.csv": OTHER}),
     "added/joined": case(lambda: saved(LONG) | {"more.csv": APART}, files="batches"),
     "added/new": case(lambda: saved(text(WORDS.assign(run="May"))) | {"June.csv": OTHER}, files="batches"),
     "edits-shared": case(
@@ -211,22 +168,26 @@ CASES = {
     "similar-ids/items": case(LONG + "T0,ann,pos\n"),
     "similar-ids/raters": case(LONG + "t0,Ann,pos\n"),
     "different-texts": case(
-        {"a.csv": text(WORDS.assign(text=TEXTS)), "b.csv": text(WORDS.assign(text=TEXTS + "?"))}
+        {"a.csv": text(WORDS.assign(text=TEXTS)), "b.csv": text(WORDS.assign(text=TEXTS + "?"))}, item="item"
     ),
     "no-shared-items/unknown": case({"a.csv": LONG, "b.csv": APART}, files="runs"),
-    "no-shared-items/files": case({"a.csv": LONG, "b.csv": APART}),
     "no-shared-items/key": case(
         {"a.csv": text(WORDS.assign(text=TEXTS)), "b.csv": text(WORDS.assign(item=NUMBER, text=TEXTS))},
         item="item",
+        files="runs",
     ),
     "joins-nothing/raters": case(text(WORDS.assign(item=WORDS["item"].mask(CY, NUMBER)))),
-    "joins-nothing/runs": case(RUNS | {"c.csv": APART}),
-    "perfect-agreement": case(text(WORDS.assign(shelf=NUMBER % 3)), label="shelf"),
-    "perfect-agreement/questions": case(simulated("row per rating", 40161)),
-    "questions/split": case(simulated("row per rater", 40095)),
+    "joins-nothing/runs": case(RUNS | {"c.csv": APART}, files="runs"),
+    "joins-nothing/ids": case(text(WORDS.assign(item=WORDS["item"].mask(CY, "img/" + WORDS["item"])))),
+    "set-aside": case({"a.csv": LONG, "budget.csv": "post,euros\nrent,900\nfood,300\n"}),
+    "files-as-batches": case(
+        {
+            f"{nth}.csv": mturk_blank().replace("Approved,", f"Approved,{nth}").replace("cat", f"cat{nth}")
+            for nth in (1, 2)
+        }
+    ),
     "judges": case(LONG, judge="cy"),
     "model-as-human": case(LONG.replace("cy", "gpt-4o")),
-    "model-as-human/run": case({"people.csv": LONG, "gpt-4o.csv": ONE_EACH["cy.csv"]}),
     "gold-unmatched": case(text(WORDS.assign(gold=1))),
 }
 
@@ -241,8 +202,7 @@ def test_the_table_covers_every_notice_of_the_reader():
 def test_a_notice_is_given(key):
     content, options = CASES[key]
     content = content() if callable(content) else content
-    study = (reliability.read if isinstance(content, pd.DataFrame) else read)(content, **options)
-    found = all_notices(reliability.score(study)._analysis) if key.endswith("scored") else study.notices
-    messages = {each.template.key: each.message for each in found}
+    study = (reliability.read if isinstance(content, pd.DataFrame) else accepted)(content, **options)
+    messages = {each.template.key: each.message for each in study.notices}
     assert key in messages
     assert "{" not in messages[key]

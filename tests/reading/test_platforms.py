@@ -5,7 +5,8 @@ import json
 import pytest
 
 from reliability import InputError
-from tests.files import as_csv, as_lines, notices, ratings, literally as read
+from tests.files import as_csv, as_lines, notices, ratings
+from tests.files import literally as read
 
 TEXTS = [f"sentence number {n}" for n in range(4)]
 ANSWERS = {"w1": "abab", "w2": "abbb", "w3": "aaab"}

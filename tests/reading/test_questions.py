@@ -11,7 +11,8 @@ import pytest
 import reliability
 from reliability import InputError
 from reliability.notices.errors import WhichReadingError
-from tests.files import notices, ratings, literally as read
+from tests.files import accepted, answer, notices, ratings
+from tests.files import literally as read
 
 CODERS = ["ann", "bo", "cy"]
 LABELS = {"topic": ["health", "sport", "crime"], "tone": ["neg", "neu", "pos"], "sources": list("01234")}
@@ -83,12 +84,21 @@ SHAPES = {
     "coders above variables": lambda: two_rows(1, merged=True),
     "variables above coders": lambda: two_rows(0, merged=True),
     "two full header rows": lambda: two_rows(1, merged=False),
-    "pandas' two header rows": BY_BOTH.to_csv,
+    "pandas' two header rows": BY_BOTH.rename_axis(columns=[None, None]).to_csv,
     "a question column and a column per coder": lambda: LONG.pivot(
         index=["article", "variable"], columns="coder", values="code"
     ).to_csv(),
     "records": lambda: {"coding.json": BY_QUESTION.to_json(orient="records")},
 }
+
+
+# The others have no plain word for their questions or their items, and so are asked about.
+PROVED = ["a file per coder", "a sheet per coder"] + [
+    shape
+    for shape in SHAPES
+    if shape.startswith(("a question column", "a file", "a sheet", "a column", "records"))
+    and not shape.endswith(("what", "kysymys", "per coder"))
+]
 
 
 def assert_holds(study, frame):
@@ -100,7 +110,8 @@ def assert_holds(study, frame):
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_questions_are_found_with_no_options(shape):
-    study = read(SHAPES[shape]())
+    is_documented = shape in PROVED
+    study = (read if is_documented else accepted)(SHAPES[shape]())
     assert_holds(study, LONG)
     assert [each.message for each in study.notices if each.warning] == []
 
@@ -119,26 +130,27 @@ def test_a_column_that_nothing_explains_is_asked_about():
     content = text(frame.rename(columns={"variable": "what"}))
     with pytest.raises(WhichReadingError) as error:
         read(content)
-    (fix,) = [each for each in error.value.fixes if each.title == "“what” names questions"]
+    (fix,) = [each for each in error.value.fixes if each.title.endswith("“what” gives the questions")]
     assert_holds(read(content, **fix.options), frame)
 
 
 def test_yes_no_variables_on_coders_sheets_are_questions():
     frame = coded(dict.fromkeys(["hook", "pacing", "ending"], ("yes", "no")))
     parts = frame.pivot(index=["coder", "article"], columns="variable", values="code")
-    assert_holds(read({f"{name}.csv": parts.loc[name].to_csv() for name in CODERS}), frame)
+    assert_holds(accepted({f"{name}.csv": parts.loc[name].to_csv() for name in CODERS}), frame)
 
 
 @pytest.mark.parametrize("name", ["has_number", "number of actors", "position", "slider"])
 def test_what_a_column_holds_makes_it_a_question(name):
     values = np.random.default_rng(0).integers(0, 100 if name == "slider" else 4, len(BY_QUESTION))
-    assert read(text(BY_QUESTION.assign(**{name: values}))).questions == [*LABELS, name]
+    content = text(BY_QUESTION.assign(**{name: values}))
+    assert (answer(content, "“slider”") if name == "slider" else read(content)).questions == [*LABELS, name]
 
 
 @pytest.mark.parametrize("form", ["{}_certainty", "certainty {}"])
 def test_a_second_column_for_each_coder(form):
     first = BY_BOTH["sources"].dropna()
-    study = read(first.join(first[::-1].set_axis(first.index).rename(columns=form.format)).to_csv())
+    study = accepted(first.join(first[::-1].set_axis(first.index).rename(columns=form.format)).to_csv())
     assert (study.questions, sorted(study.main.raters)) == (["label", "certainty"], CODERS)
 
 
@@ -159,8 +171,7 @@ def test_a_slip_makes_no_question():
 
 def test_a_question_that_all_agree_on_is_not_dropped_in_silence():
     content = text(BY_QUESTION.assign(mood=BY_QUESTION.groupby("article").tone.transform("first")))
-    (notice,) = [each for each in read(content).notices if each.warning]
-    assert read(content, **notice.fixes[0].options).questions == [*LABELS, "mood"]
+    assert answer(content, "“mood” are questions").questions == [*LABELS, "mood"]
 
 
 @pytest.mark.parametrize("frame", [LONG, BY_QUESTION])
@@ -197,7 +208,9 @@ def test_two_columns_of_one_file_are_two_runs(names, options):
     assert study.run_names == names
     assert "same-file" not in notices(study)
     files = {f"{name}.csv": frame[name].rename("label").to_csv() for name in names}
-    assert ratings(study, "run", "item", "label") == ratings(read(files), "run", "item", "label")
+    assert ratings(study, "run", "item", "label") == ratings(
+        read(files, files="runs"), "run", "item", "label"
+    )
 
 
 def test_two_runs_beside_the_raters_column():
@@ -224,8 +237,7 @@ def test_a_named_encoding(encoding, words):
         (BY_QUESTION, {"question": "tonne"}),
         (BY_QUESTION, {"positive": "nothing"}),
         (BY_QUESTION, {"judge": "nobody"}),
-        (BY_QUESTION[BY_QUESTION.coder == "ann"], {"label": "tone"}),
-        (pd.concat([BY_QUESTION, BY_QUESTION[:1].assign(topic="other")]), {}),
+        (BY_QUESTION[BY_QUESTION.coder == "ann"], {"item": "article", "label": "tone"}),
     ],
 )
 def test_a_refusal_states_its_reading(frame, options):
@@ -236,11 +248,26 @@ def test_a_refusal_states_its_reading(frame, options):
 
 
 def test_a_rubric_of_four_criteria(public_data):
-    study = reliability.read(public_data / "summeval" / "ratings.csv")
+    study = reliability.read(public_data / "summeval" / "ratings.csv", level="ordinal")
     assert study.questions == ["coherence", "consistency", "fluency", "relevance"]
     assert len(study.main.items) == 1600
 
 
 def test_word_pairs_that_share_words_stay_items(public_data):
-    study = reliability.read(public_data / "wordsim" / "set2.csv")
+    study = accepted((public_data / "wordsim" / "set2.csv").read_bytes())
     assert (len(study.main.items), len(study.main.raters)) == (200, 16)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "rows"),
+    [
+        ("cp1251", ["Доставка опоздала на два дня,негатив", "Спасибо за быстрый ответ,позитив"]),
+        ("gbk", ["这个产品的质量很好,正面", "我们等了很长时间也没有人回答,负面"]),
+        ("cp1252", ["Die Lieferung kam zu spät,ärgerlich", "Danke für die schöne Überraschung,fröhlich"]),
+    ],
+)
+def test_a_csv_as_excel_saves_it_needs_no_encoding(encoding, rows):
+    content = "item,rater,text,label\n" + "".join(
+        f"{n // 2},r{n % 2},{rows[n // 2 % 2]}\n" for n in range(40)
+    )
+    assert sorted(read(content.encode(encoding)).labels) == sorted(row.partition(",")[2] for row in rows)

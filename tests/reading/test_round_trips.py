@@ -14,7 +14,8 @@ import xlwt
 
 import reliability
 from reliability.reading.formats import delimited
-from tests.files import as_csv, as_lines, ratings, literally as read
+from tests.files import accepted, answer, as_csv, as_lines, ratings
+from tests.files import literally as read
 
 VOCABULARIES = (
     ["yes", "no"],
@@ -85,7 +86,7 @@ def saved_as_text(rows, rng):
         lineterminator=rng.choice(("\n", "\r\n", "\r")),
         quoting=rng.choice((csv.QUOTE_MINIMAL, csv.QUOTE_ALL)),
     )
-    return text.encode(rng.choice(("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")))
+    return text.encode(rng.choice(("utf-8", "utf-8-sig", "utf-16", "utf-16-le")))
 
 
 @pytest.mark.parametrize("reader", ["python", "arrow"])
@@ -99,7 +100,9 @@ def test_any_layout_in_any_dialect(layout, reader, monkeypatch):
     for seed in range(40):
         rng = random.Random(seed)
         study, *names = random_study(rng)
-        found = read(saved_as_text(layout(study, *names, rng), rng), **options)
+        found = (read if layout in (long, long_counts, lists) else accepted)(
+            saved_as_text(layout(study, *names, rng), rng), **options
+        )
         expected = [(i, r, label) if "rater" in columns else (i, label) for (i, r), label in study.items()]
         assert ratings(found, *columns) == sorted(expected), seed
 
@@ -157,7 +160,7 @@ def test_any_format(suffix):
 def test_sheets_and_zipped_files_are_runs():
     runs = {"May": frame_of(0), "June": frame_of(0)[::-1]}
     archive = zipped({f"{name}.csv": frame.to_csv(index=False) for name, frame in runs.items()})
-    assert read({"both.xlsx": workbook(runs, "openpyxl")}).run_names == ["May", "June"]
+    assert answer({"both.xlsx": workbook(runs, "openpyxl")}, "is a run").run_names == ["May", "June"]
     assert ratings(read({"both.xlsx": workbook(runs, "openpyxl")}, sheet="June")) == ratings(
         reliability.read(runs["June"])
     )
@@ -184,6 +187,6 @@ def test_three_shapes_of_multilabel_data_agree():
         ["item", "rater", *labels],
         *([*key, *(int(x in picked) for x in labels)] for key, picked in sets.items()),
     ]
-    studies = read(as_csv(cells)), read(as_csv(rows), level="multilabel"), read(as_csv(flags))
+    studies = read(as_csv(cells)), read(as_csv(rows), level="multilabel"), answer(as_csv(flags), "select-all")
     assert [study.level for study in studies] == ["multilabel"] * 3
     assert ratings(studies[0]) == ratings(studies[1]) == ratings(studies[2])

@@ -1,4 +1,4 @@
-"""What people add to, or do with, a sheet of ratings: each is read rightly, asked about or warned of."""
+"""What people add to, or do with, a sheet of ratings: each is read rightly, or asked about."""
 
 import json
 
@@ -8,7 +8,9 @@ import pytest
 
 import reliability
 from reliability import InputError
-from tests.files import notices, ratings, accepted as read
+from reliability.notices.errors import WhichReadingError
+from tests.files import accepted as read
+from tests.files import answer, asked, literally, notices, ratings
 from tests.reading.test_misreads import rated
 
 RATERS = ["ann", "bo", "cy"]
@@ -27,12 +29,6 @@ def text(frame):
 
 def long(frame):
     return frame.melt("id", var_name="rater", value_name="label")
-
-
-def fixed(files, code, /, **options):
-    (notice,) = [each for each in read(files, **options).notices if each.code == code]
-    assert notice.warning
-    return read(files, **options | notice.fixes[0].options)
 
 
 SCORES, WORDS = sheet(), sheet(["neg", "neu", "pos"])
@@ -97,10 +93,13 @@ def test_a_count_or_a_codebook_is_no_rater():
     assert len(read(text(WORDS.assign(legend=pd.Series(["neg", "neu", "pos"])))).main.raters) == 3
 
 
-def test_a_column_that_is_always_the_majority_is_doubted():
+def test_a_column_that_is_always_the_majority_is_asked_about():
     frame = sheet(["neg", "neu", "pos"], items=100)
-    assert "final-labels" not in notices(read(text(frame)))
-    assert len(fixed(text(frame.assign(dee=frame[RATERS].mode(axis=1)[0])), "final-labels").main.raters) == 3
+    frame = frame.rename(columns={"id": "item"})
+    assert len(literally(text(frame)).main.raters) == 3
+    assert (
+        len(answer(text(frame.assign(dee=frame[RATERS].mode(axis=1)[0])), "“cy” are raters").main.raters) == 3
+    )
 
 
 @pytest.mark.parametrize("form", ["{rater}_{question}", "{question} - {rater}", "{question} quality {rater}"])
@@ -112,7 +111,18 @@ def test_named_raters_of_two_questions(form, cli, tmp_path):
     assert study.questions == ["fluency", "accuracy"]
     assert ratings(study) == ratings(read(text(SCORES)))
     (tmp_path / "two.csv").write_text(text(frame))
-    assert cli("compare", tmp_path / "two.csv", "--each-question").stdout.count("Alpha 0.") == 2
+    flags = [
+        "--each-question",
+        "--level",
+        "nominal",
+        "--columns",
+        "questions",
+        "--question",
+        "fluency",
+        "--question",
+        "accuracy",
+    ]
+    assert cli("compare", tmp_path / "two.csv", *flags).stdout.count("Alpha 0.") == 2
 
 
 @pytest.mark.parametrize("second", ["model", "sentence_id", "arm"])
@@ -121,7 +131,7 @@ def test_an_item_named_by_two_columns(second):
     number = frame.pop("id").str[1:].astype(int)
     frame = frame.assign(prompt_id=number // 2, rater=frame.rater + (number % 3).astype(str))
     content = text(frame.assign(**{second: (number % 2).map({0: "A", 1: "B"})}))
-    assert len((fixed(content, "second-key") if second == "arm" else read(content)).main.items) == 40
+    assert len((answer(content, "name the item") if second == "arm" else read(content)).main.items) == 40
 
 
 @pytest.mark.parametrize("name", ["site", "site_id", "model_family"])
@@ -129,7 +139,6 @@ def test_a_rater_group_is_no_second_key(name):
     frame = long(sheet(raters=list("abcd")))
     study = read(text(frame.assign(**{name: frame.rater.isin(["a", "b"])})))
     assert len(study.main.items) == 40
-    assert "second-key" not in notices(study)
 
 
 def test_another_answer_beside_the_named_one_is_a_question():
@@ -155,26 +164,19 @@ def test_ids_that_mean_other_texts_in_another_file():
         )
         for n, r in enumerate(RATERS)
     }
-    study = fixed(files, "different-texts", files="raters")
+    study = answer(files, "“text” names the item", files="raters")
     assert ratings(study) == ratings(read(text(frame.drop(columns="text").assign(id=frame.text))))
 
 
 def test_a_sheet_on_its_side_is_asked_about():
-    assert ratings(read({"labels.json": json.dumps(WORDS.set_index("id").to_dict())})) == ratings(
-        read(text(WORDS))
-    )
-    words = sheet(["neg", "neu", "pos"], raters=["oak", "elm", "fir"])
-    content = json.dumps(words.set_index("id").to_dict())
-    with pytest.raises(InputError, match="down the columns") as error:
-        read({"labels.json": content})
-    assert ratings(read({"labels.json": content}, **error.value.fixes[1].options)) == ratings(
-        read(text(words))
-    )
+    content = {"labels.json": json.dumps(WORDS.set_index("id").to_dict())}
+    assert ratings(answer(content, "are items")) == ratings(read(text(WORDS)))
 
 
 def test_questions_and_cross_tables_are_no_raters():
-    with pytest.raises(InputError, match="several ways"):
-        read(text(SCORES.rename(columns={name: f"Is it {name}?" for name in RATERS})))
+    assert asked(
+        text(SCORES.rename(columns={"id": "item"} | {name: f"Is it {name}?" for name in RATERS}))
+    ).fixes
     with pytest.raises(InputError, match="cross table"):
         read("first,neg,neu,pos\nneg,7,3,1\nneu,2,6,4\npos,1,5,12\n")
 
@@ -201,12 +203,13 @@ def test_lists_of_ratings_beside_a_coarser_id():
 @pytest.mark.parametrize("code", [9, 99, -99, 55])
 def test_a_value_far_off_the_scale(code):
     frame = SCORES.assign(bo=SCORES.bo.mask(SCORES.index < 2, code))
-    assert fixed(text(frame), "far-values", level="interval").labels == list("12345")
+    assert answer(text(long(frame)), "means no rating", level="interval").labels == list("12345")
 
 
 @pytest.mark.parametrize("scale", [range(11), range(-1, 2), range(1, 10), range(100)])
 def test_a_scales_own_ends_are_not_far(scale):
-    assert "far-values" not in notices(read(text(sheet(list(scale))), level="interval"))
+    study = reliability.read(long(sheet(list(scale))), level="interval")
+    assert len(ratings(study)) == 120
 
 
 def test_another_coding_is_reported():
@@ -263,13 +266,12 @@ def test_the_order_of_presentation_is_not_the_item():
     frame = long(WORDS).rename(columns={"id": "word"}).sample(frac=1, random_state=0)
     study = read(text(frame.assign(trial_number=frame.groupby("rater").cumcount())))
     assert ratings(study) == ratings(read(text(WORDS)))
-    assert "item-key" in notices(study)
 
 
 def test_a_covariate_beside_numbered_raters():
     frame = sheet(raters=["rater_1", "rater_2", "site"])
     assert read(text(frame)).main.raters == ["rater_1", "rater_2"]
-    assert len(fixed(text(frame), "not-ratings").main.raters) == 3
+    assert len(answer(text(frame), "“site” are raters").main.raters) == 3
 
 
 COVARIATES = {
@@ -288,17 +290,17 @@ COVARIATES = {
 @pytest.mark.parametrize("raters", [RATERS, RATERS[:2]])
 @pytest.mark.parametrize("name", COVARIATES)
 def test_a_numeric_covariate_is_no_rater_in_silence(name, raters):
-    content = text(SCORES[["id", *raters]].assign(**{name: COVARIATES[name](np.random.default_rng(1))}))
-    study = read(content)
-    if name in study.main.raters:
-        (notice,) = [each for each in study.notices if each.warning and name in each.message]
-        study = read(content, **notice.fixes[0].options)
-    assert sorted(study.main.raters) == raters
+    frame = SCORES[["id", *raters]].assign(**{name: COVARIATES[name](np.random.default_rng(1))})
+    with pytest.raises(WhichReadingError) as error:
+        literally(text(frame))
+    assert not error.value.doubts
+    assert sorted(literally(text(frame), label=raters).main.raters) == raters
 
 
-def test_raters_with_unknown_names_are_no_covariates():
-    studies = (read(text(sheet(raters=["oak", "elm", "fir"], seed=seed))) for seed in range(40))
-    assert sum(each.code == "unrelated-column" for study in studies for each in study.notices) <= 2
+def test_raters_of_any_name_are_read_beside_an_item():
+    for seed in range(20):
+        frame = sheet(raters=["Florence", "Lawrence", "oak"], seed=seed).rename(columns={"id": "item"})
+        assert len(literally(text(frame)).main.raters) == 3
 
 
 def test_numbered_judges_beside_numbered_humans():
@@ -308,7 +310,8 @@ def test_numbered_judges_beside_numbered_humans():
 
 def test_a_rater_named_like_a_model():
     content = text(sheet(raters=["Claude", "bo", "gpt-4o"]))
-    assert fixed(content, "model-as-human").main.judges == ("gpt-4o",)
+    (notice,) = [each for each in read(content).notices if each.code == "model-as-human"]
+    assert read(content, **notice.fixes[0].options).main.judges == ("gpt-4o",)
 
 
 def test_a_pass_mark_is_no_run():
@@ -372,10 +375,13 @@ def test_an_item_written_on_its_first_row_only_is_carried_down():
 
 def test_the_words_of_a_usual_scale_are_offered_in_their_order():
     steps = ["Strongly disagree", "Disagree", "Neither agree nor disagree", "Somewhat agree", "Agree"]
-    (notice,) = [each for each in read({"a.csv": text(rated(steps))}).notices if each.code == "level"]
-    assert (notice.warning, notice.fixes[0].options) == (True, {"level": "ordinal", "order": tuple(steps)})
-    plain = read({"a.csv": text(rated(["negative", "neutral", "positive"]))})
-    assert not any(each.warning for each in plain.notices)
+    frame = rated(steps, items=60)
+    near = frame.groupby("item").label.transform("first").map(steps.index) + (frame.rater == "bo") * (
+        frame.index % 2
+    )
+    question = asked(text(frame.assign(label=near.clip(0, 4).map(steps.__getitem__))))
+    assert question.fixes[0].options == {"level": "ordinal", "order": tuple(steps)}
+    assert reliability.read(rated(["negative", "neutral", "positive"])).level == "nominal"
 
 
 def test_percentages_are_numbers():

@@ -40,9 +40,14 @@ def renamed(study, seed):
     """With raters, items and worded labels called as columns, criteria and occasions are."""
     names = "Florence Lawrence Clarence Lang Case Post Gold Week Max Page Tone Topic".split()  # noqa: SIM905
     rater = dict(zip(study.raters, random.Random(seed).sample(names, len(study.raters)), strict=True))
-    item = {name: f"{random.Random(seed).choice(['rater ', 'run', 'q', ''])}{nth}" for nth, name in enumerate(study.items)}
+    item = {
+        name: f"{random.Random(seed).choice(['doc ', 'q', ''])}{nth}" for nth, name in enumerate(study.items)
+    }
     labels = {
-        question: {(item[i], rater[r]): f"{label[::-1]}_" if label.isalpha() else label for (i, r), label in own.items()}
+        question: {
+            (item[i], rater[r]): f"{label[::-1]}_" if label.isalpha() else label
+            for (i, r), label in own.items()
+        }
         for question, own in study.labels.items()
     }
     return replace(study, raters=list(rater.values()), items=list(item.values()), labels=labels)

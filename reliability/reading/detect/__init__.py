@@ -1,4 +1,4 @@
-"""From a table to its plan. Each layout lists the readings that the table allows; one is proved, or asked for.
+"""From a table to its plan. Each layout lists the readings that it allows; one is proved, or asked for.
 
 Hints only order the readings. Agreement may make the reader ask, and never chooses.
 """

@@ -1,4 +1,4 @@
-"""What the chosen columns of ratings each hold. A plan's options alone decide this, so they state it whole."""
+"""What each column of ratings holds. A plan's options alone decide this, so they state it whole."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -53,7 +53,7 @@ def grids_in(case: Case, columns: Sequence[str], *, is_wide: bool) -> list[Grid]
 
 
 def of_item_groups(case: Case, groups: Sequence[Sequence[str]]) -> list[Answer]:
-    """Columns that are items, in a group for each question. Such a question is called after its first item."""
+    """Columns that are items, in a group for each question. A question is called after its first item."""
     return [
         Answer(name, (case.export.texts.get(group[0]) or group[0]) if groups[1:] else "", item=name)
         for group in groups

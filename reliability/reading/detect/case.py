@@ -8,7 +8,7 @@ from reliability.notices.notice import Notice
 from reliability.notices.wording import in_full, quoted
 from reliability.reading.detect.plan import NO_REGIONS, SEVERAL, SINGLE, Plan
 from reliability.reading.platforms.export import Export
-from reliability.reading.tables.profile import NEARLY, Profile
+from reliability.reading.tables.profile import FEWEST_TO_TELL, NEARLY, Profile
 from reliability.reading.tables.table import Table
 from reliability.stats.lazy import lazy
 from reliability.study.column import KEY_JOINER
@@ -48,6 +48,12 @@ class Case:
     def is_among_others(self) -> bool:
         return bool(self.profile.file or self.others or self.saved_items)
 
+    @property
+    def has_twin(self) -> bool:
+        """Whether another file has about as many rows, so that their order could match them."""
+        rows = len(self.profile)
+        return bool(self.profile.file) or any(NEARLY * rows <= len(each) <= rows / NEARLY for each in self.others)
+
     def free(self, plan: Plan) -> list[str]:
         """The columns that hold something and have no role yet."""
         housekeeping = set(self.export.housekeeping)
@@ -65,21 +71,24 @@ class Case:
         """Whether some items have several rows, in these files or with another."""
         if self.profile.count(plan.question_column, *plan.item) < len(self.profile):
             return True
-        return any(map(self._occurs_elsewhere, plan.item))
+        return any(map(self.occurs_elsewhere, plan.item))
 
     def has_pairs(self, plan: Plan) -> bool:
         """Whether a file itself has several rows for its items."""
         return self.profile.uniqueness(*plan.scope, *plan.item) <= NEARLY
 
     def is_copied(self, name: str) -> bool:
-        """Whether another file has the same cells under this heading, as it has those that describe the items."""
+        """Whether another file has the same cells in this column, as it has where they describe the items."""
         own = self.profile[name].column
+        if len(own) < FEWEST_TO_TELL:
+            return False
         if self.profile.file and self.profile.count(self.profile.file) > 1:
             tallies = [own.take(self.profile.groups(self.profile.file) == nth).tally() for nth in (0, 1)]
             return tallies[0] == tallies[1]
         return any(name in table and table[name].tally() == own.tally() for table in self.others)
 
-    def _occurs_elsewhere(self, name: str) -> bool:
+    def occurs_elsewhere(self, name: str) -> bool:
+        """Whether many of a column's cells are in the study's other files too."""
         texts = self.profile[name].texts
         return bool(self._cells_elsewhere) and sum(
             text in self._cells_elsewhere for text in texts

@@ -1,8 +1,11 @@
 """All readings of some files with the same columns, and the options that state each."""
 
+import numpy as np
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from reliability.notices.errors import InputError
 from reliability.notices.files import NOT_RATINGS
 from reliability.notices.wording import names
 from reliability.reading.detect.answers import answered
@@ -14,7 +17,7 @@ from reliability.reading.detect.order import likelihood
 from reliability.reading.detect.plan import Plan
 from reliability.reading.detect.proof import doubts_about
 from reliability.reading.detect.refusals import no_reading, refuse_other_tables
-from reliability.reading.detect.scope import with_scope
+from reliability.reading.detect.scope import pooled_questions, with_scope
 from reliability.reading.detect.sheets import (
     by_rater_plans,
     counts_plans,
@@ -34,7 +37,7 @@ _PLANNERS = {
     "lists": (lists_plans,),
 }
 _SEVERAL = "its headings fit several readings"
-# A by-rater or wide sheet with more columns of ratings than this is stated without listing them, if it can be.
+# More columns of ratings than this are not listed in an offer, if it can do without.
 _MOST_LISTED = 3
 
 
@@ -59,13 +62,14 @@ def readings_of(case: Case, elsewhere: list[str]) -> list[Candidate]:
 
 
 def completed(case: Case, reading: Candidate) -> Candidate:
-    """With the columns that a plan can do without, and a note on those that a sheet leaves over."""
+    """With the columns that a plan can do without, and a note on those that are left over."""
     if not case.options.label:
         reading = with_options_as_questions(case, reading)
     plan = with_optional_columns(case, reading.plan)
     reading = replace(reading, plan=plan)
     left_over = [name for name in case.free(plan) if name not in case.export.extras]
-    if left_over and plan.layout != "long" and not case.options.label:
+    is_plain = plan.layout == "long" and (case.export.platform or case.profile.named(plan.label, "label"))
+    if left_over and not is_plain and not case.options.label:
         return reading.noting(NOT_RATINGS(files=case.files, columns=left_over))
     return reading
 
@@ -89,17 +93,21 @@ def stating(case: Case, plan: Plan, *, briefly: bool = False) -> dict[str, Any]:
         if getattr(plan, role) or getattr(unasked, role):
             keys[role] = getattr(plan, role) or ""
     if briefly and len(plan.label) > _MOST_LISTED and not case.options.label:
-        others = {name: value for name, value in options.items() if name != "label"}
-        left_over = (*case.options.ignore, *case.free(plan))
-        for shorter in [others, others | {"ignore": left_over}][
-            : 2 if len(left_over) < len(plan.label) else 1
-        ]:
-            first = readings_of(
-                replace(case, options=replace(case.options, **keys, **shorter)), case.profile.names
-            )[0]
-            if not first.doubt and first.plan.answers == plan.answers:
-                return keys | shorter
+        return keys | _without_labels(case, plan, keys, options)
     return keys | options
+
+
+def _without_labels(case: Case, plan: Plan, keys: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
+    """The options with the columns of ratings left to be found, where the keys are enough to prove them."""
+    others = {name: value for name, value in options.items() if name != "label"}
+    left_over = (*case.options.ignore, *case.free(plan))
+    for shorter in [others, *([others | {"ignore": left_over}] if len(left_over) < len(plan.label) else [])]:
+        trial = replace(case, options=replace(case.options, **keys, **shorter))
+        with suppress(InputError):
+            first = readings_of(trial, case.profile.names)[0]
+            if not first.doubt and first.plan.answers == plan.answers:
+                return shorter
+    return options
 
 
 def _ranked(case: Case, chosen: Plan) -> list[Candidate]:
@@ -136,8 +144,9 @@ def _plans(case: Case, given: Plan) -> list[Plan]:
     found: dict[tuple[Any, ...], Plan] = {}
     for planner in dict.fromkeys(each for layout in layouts for each in _PLANNERS[layout]):
         for plan in (each for own in planner(case, given) for each in _answered(case, own)):
-            if plan.layout in layouts:
-                found.setdefault(_effect(case, plan), plan)
+            by_question = [replace(plan, question_column=name) for name in pooled_questions(case, plan)]
+            for each in [*by_question, plan] if plan.layout in layouts else ():
+                found.setdefault(_effect(case, each), each)
     return list(found.values())
 
 
@@ -167,7 +176,7 @@ def _layouts(case: Case, plan: Plan) -> list[str]:
 def _effect(case: Case, plan: Plan) -> tuple[Any, ...]:
     """Equal for two plans that give the same ratings, whatever they call the items."""
     groups = case.profile.groups(*(name for name in plan.item if name in case.profile.names))
-    items = int(groups.max()), int((groups[1:] == groups[:-1]).sum()), bool(plan.item)
+    items = np.unique(groups, return_index=True)[1][groups].tobytes(), bool(plan.item)
     return plan.layout, items, plan.rater, plan.scope, plan.round, plan.count, plan.answers
 
 
@@ -178,5 +187,5 @@ def _has_questions(case: Case, reading: Candidate, columns: tuple[str, ...]) -> 
         *plan.label,
         *(case.profile[plan.question_column].texts if plan.question_column else ()),
     ]
-    is_as_named = plan.layout == "long" and not plan.answers[0].ticks or len(plan.questions) > 1
+    is_as_named = (plan.layout == "long" and not plan.answers[0].ticks) or len(plan.questions) > 1
     return not reading.doubt and is_as_named and all(find_name(name, known) for name in columns)

@@ -14,6 +14,7 @@ from reliability.reading.tables.profile import (
     Profile,
     Word,
 )
+from reliability.stats.arrays import divide
 from reliability.study.spelling import folded
 
 MOST_COMPARED = 30
@@ -70,7 +71,7 @@ def use_the_same_few_labels(profile: Profile, names: Sequence[str]) -> bool:
     common = {word for word, count in users.items() if count > 1}
     if columns[0].is_numeric and len(users) > 2 * FEW_VALUES:
         return False
-    return all(each.share_in(common) >= NEARLY for each in columns if each.filled >= FEWEST_TO_TELL)
+    return all(each.share_in(common) >= (NEARLY if each.filled >= FEWEST_TO_TELL else 0.6) for each in columns if each.words)
 
 
 def unlike_raters(profile: Profile, names: Sequence[str]) -> list[str]:
@@ -90,16 +91,21 @@ def unlike_raters(profile: Profile, names: Sequence[str]) -> list[str]:
         return [names[first]]
     pairs = np.maximum(both.sum(axis=2), 1)
     if profile[names[0]].is_numeric:
-        related = np.ma.corrcoef(np.ma.masked_invalid(profile.numbers(list(names)).T)).filled(0)
+        values = profile.numbers(list(names))
+        centred = np.nan_to_num(
+            values - np.nansum(values, axis=0) / np.maximum(np.isfinite(values).sum(axis=0), 1)
+        )
+        squares = (centred**2).T @ np.isfinite(values)
+        related = divide(centred.T @ centred, np.sqrt(squares * squares.T), 0)
     else:
         shares = np.array(
             [np.bincount(own, has, len(cells.values)) for own, has in zip(codes, filled, strict=True)]
         )
-        shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1)
+        shares = shares / np.maximum(shares.sum(axis=1, keepdims=True), 1)
         related = 2 * (same.sum(axis=2) / pairs - shares @ shares.T)
     # In standard errors, with the column that each follows best.
     best = (np.sqrt(pairs) * related * ~np.eye(len(names), dtype=bool)).max(axis=1)
-    return [name for name, own in zip(names, best, strict=True) if own < min(1.5, np.median(best) - 1.5)]
+    return [name for name, own in zip(names, best, strict=True) if own < 1.5 and np.median(best) - own > 3]
 
 
 def _range(columns: Sequence[ColumnProfile]) -> tuple[float, float]:

@@ -58,7 +58,7 @@ def role_of_files(pieces: Sequence[Piece], options: ReadOptions) -> dict[str, An
 
 
 def is_like(sheet: Piece, main: Piece, *, is_proved: bool) -> bool:
-    """Whether a workbook's sheet with other columns holds ratings too: of the same items, or with the same labels."""
+    """Whether a sheet with other columns than the main one's holds ratings with its items or labels."""
 
     def labels(each: Piece) -> set[str]:
         return {text.casefold() for name in each.plan.label[:20] for text in each.body[name].tally(500)}

@@ -52,7 +52,7 @@ def grids_of(headings: Mapping[str, str]) -> list[Grid]:
 
 
 def slots_of(names: Iterable[str]) -> dict[Parts, dict[str, str]]:
-    """For each heading that comes round with a number or letter, as "coder1" does, its column in each slot."""
+    """For each heading that recurs with a number or letter, as "coder1" does, its column in each slot."""
     found: defaultdict[Parts, dict[str, str]] = defaultdict(dict)
     for name in names:
         if match := _NUMBERED_SLOT.fullmatch(name) or _LETTERED_SLOT.fullmatch(name):

@@ -8,7 +8,7 @@ from reliability.reading.detect.families import vocabulary
 from reliability.reading.detect.plan import Plan
 from reliability.reading.detect.scope import roles_of_divider
 from reliability.reading.tables.profile import FEW_VALUES, FEWEST_TO_TELL, NEARLY, ColumnProfile
-from reliability.reading.tables.roles import PLAINEST, names_a_run
+from reliability.reading.tables.roles import names_a_run
 
 _COLUMNS_TRIED, _MOST_TRIED, _MOST_DIVIDERS = 40, 5, 3
 # An answer with more values than this is a measurement, or no answer.
@@ -23,7 +23,8 @@ def long_plans(case: Case, given: Plan) -> Iterator[Plan]:
     for with_rater in _with_raters(case, replace(given, layout="long")):
         for keyed in [with_rater] if is_chosen else _with_keys(case, with_rater):
             for plan in [keyed] if is_chosen and given.label else _divided(case, keyed, _MOST_DIVIDERS):
-                if (is_chosen and plan.rater == given.rater) or _has_repeated_ratings(case, plan):
+                is_called = plan.rater in (given.rater, *called_raters(case, given))
+                if (is_chosen and is_called) or _has_repeated_ratings(case, plan):
                     yield from _with_answers(case, plan)
 
 
@@ -42,7 +43,7 @@ def identifies(case: Case, plan: Plan) -> bool:
 
 
 def called_raters(case: Case, plan: Plan) -> list[str]:
-    """The free columns that are called the rater's, the plainest only. A "user" that the item fixes wrote it."""
+    """The free columns that are most plainly called the rater's. A "user" that the item fixes wrote it."""
     profile, free = case.profile, case.free(plan)
     called = [name for name in profile.named(free, "rater") if not profile[name].holds_ratings(None)]
     keyed = replace(plan, item=plan.item or tuple(profile.named(free, "item")[:1]))
@@ -50,15 +51,15 @@ def called_raters(case: Case, plan: Plan) -> list[str]:
         called = [
             name for name in called if not profile.is_fixed_by(name, profile.file, *plan.scope, *keyed.item)
         ]
-    called = [name for name in called if profile[name].role.plainness == PLAINEST] or called
+    called = [name for name in called if profile[name].role.is_plainest] or called
     return _distinct_groupings(case, plan, sorted(called, key=lambda name: -profile[name].distinct))
 
 
 def varying(case: Case, plan: Plan) -> list[str]:
-    """The free columns that differ between an item's ratings, and are neither bookkeeping nor the label again."""
+    """The free columns that differ between an item's ratings, but for bookkeeping and the label recoded."""
     profile, free = case.profile, case.free(plan)
     has_pairs = case.has_pairs(plan)
-    item = (profile.file if has_pairs else None, *plan.scope, *plan.item)
+    item = (profile.file if has_pairs and case.options.files != "batches" else None, *plan.scope, *plan.item)
     rater = (profile.file, *plan.scope, plan.rater)
     raters_recur = bool(plan.rater or profile.file) and profile.count(*rater) < len(profile) / 2
     labels = [*plan.label, *profile.named(free, "label")][:1]
@@ -69,6 +70,8 @@ def varying(case: Case, plan: Plan) -> list[str]:
     ]
 
     def differs(name: str) -> bool:
+        if profile[name].role.says("system"):
+            return not profile.is_fixed_by(name, *item[1:])
         if profile.count(*item) == len(profile):
             return profile[name].distinct > 1 and not case.is_copied(name) and _may_be_answer(profile[name])
         return not profile.is_fixed_by(name, *item)
@@ -100,9 +103,12 @@ def dividers(case: Case, plan: Plan) -> list[str]:
         return []
     has_repeats = (plan.rater or case.is_one_raters) and not identifies(case, plan)
     found = []
-    for name in [*varying(case, plan), *plan.by][:_COLUMNS_TRIED]:
+    for name in [*varying(case, plan), *(each for each in plan.by if each not in plan.item)][:_COLUMNS_TRIED]:
         finer = replace(plan, item=(*plan.item, name))
-        if not may_be_key(profile[name]) or profile.is_fixed_by(name, *item) or not case.recurs(finer):
+        leaves_pairs = profile.uniqueness(*plan.scope, *finer.item) <= 0.75 or (
+            case.is_among_others and case.recurs(finer)
+        )
+        if not may_be_key(profile[name]) or profile.is_fixed_by(name, *item[1:]) or not leaves_pairs:
             continue
         is_called = profile[name].role.says("system", "item", "text", "run", "question")
         is_even = profile.splits_evenly(name, *item)
@@ -156,13 +162,11 @@ def _with_raters(case: Case, plan: Plan) -> list[Plan]:
         return [plan]
     called = called_raters(case, plan)
     found = [replace(plan, rater=name) for name in called[:_MOST_TRIED]]
-    if any(profile[name].role.plainness == PLAINEST for name in called):
+    if any(profile[name].role.is_plainest for name in called):
         return found
     if case.is_one_raters:
         return [*found, plan]
-    free = [
-        name for name in case.free(plan) if profile[name].role.plainness < PLAINEST and name not in called
-    ]
+    free = [name for name in case.free(plan) if not profile[name].role.is_plainest and name not in called]
     free = [name for name in free[:_COLUMNS_TRIED] if 1 < profile[name].distinct <= 0.6 * len(profile)]
     keys = sorted(
         filter(lambda name: may_be_key(profile[name]), case.free(plan)),
@@ -207,7 +211,7 @@ def _with_keys(case: Case, plan: Plan) -> list[Plan]:
     keys = [
         name for name in (*called[:_MOST_TRIED], *unnamed[:_MOST_TRIED]) if profile[name].distinct > 1
     ] or called
-    by_position = [plan] if case.is_among_others and not called else []
+    by_position = [plan] if (case.has_twin or case.may_stand_alone(plan)) and not called else []
     return [*(replace(plan, item=(name,)) for name in _distinct_groupings(case, plan, keys)), *by_position]
 
 
@@ -290,7 +294,7 @@ def _fits(case: Case, plan: Plan) -> bool:
 
 
 def never_differing(case: Case, plan: Plan) -> list[str]:
-    """Beside unnamed answers, the columns that may be questions on which raters happen to agree throughout."""
+    """Beside unnamed answers, the columns that may be questions on which raters happen to agree."""
     profile = case.profile
     labels = vocabulary(profile[name] for name in plan.label[:_MOST_TRIED])
     is_small = len(profile) - profile.count(*plan.scope, *plan.item) <= _AGREED_BY_CHANCE
@@ -307,7 +311,7 @@ def never_differing(case: Case, plan: Plan) -> list[str]:
 
 
 def _as_columns(case: Case, plan: Plan) -> list[Plan]:
-    """Several columns of answers are questions; runs, if called so; or one set of labels, if all are yes/no."""
+    """Several columns of answers are questions; runs, if called so; or, if all are yes/no, one set."""
     profile, columns = case.profile, plan.label
     if len(columns) < 2 or plan.columns:
         return [plan]

@@ -1,5 +1,6 @@
 """Which of the readings that are offered comes first. These are rough hints, and they decide nothing."""
 
+from reliability.reading.tables.roles import words_of
 from collections.abc import Iterable
 
 import numpy as np
@@ -20,6 +21,7 @@ from reliability.study.scale import Scale
 from reliability.study.spelling import numbers
 
 _COLUMNS_EXAMINED, _QUESTIONS_EXAMINED = 200, 3
+_COUNTERS = {"trial", "order", "position", "sequence"}
 
 
 def likelihood(case: Case, plan: Plan, doubts: int) -> float:
@@ -54,6 +56,7 @@ def _of_long(case: Case, plan: Plan) -> tuple[list[bool], list[bool]]:
         bool(long.dividers(case, plan)),
         bool(plan.rater) and profile.uniqueness(*plan.scope, plan.round, plan.rater, *plan.item) < 1,
         bool(plan.answers[0].ticks),
+        any(_COUNTERS.intersection(words_of(name)) for name in plan.item),
     ]
     return speak_for, speak_against
 
@@ -65,7 +68,7 @@ def _of_row_per_item(case: Case, plan: Plan) -> tuple[list[bool], list[bool]]:
         for each in plan.answers[:_COLUMNS_EXAMINED]
         if each.rater and each.question == first.question
     ]
-    are_called = _most(map(_is_a_rater, raters)) or (
+    are_called = (bool(raters) and all(map(_is_a_rater, raters))) or (
         plan.layout == "counts" and sheets.are_labels(plan.label)
     )
     keys = plan.item or profile.named(case.free(plan), "item")[:1]
@@ -104,6 +107,7 @@ def _of_by_rater(case: Case, plan: Plan) -> tuple[list[bool], list[bool]]:
         any(map(names_a_rater, items[:_COLUMNS_EXAMINED])),
         0 < len(items) < min(len(profile), FEW_VALUES),
         0 < 10 * len(items) < len(profile),
+        len(case.free(plan)) > len(plan.label) / 2,
         *[bool(plan.rater) and profile.uniqueness(plan.run, plan.rater) < 0.5] * 3,
     ]
     return speak_for, speak_against

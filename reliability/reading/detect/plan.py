@@ -78,7 +78,7 @@ class Answer:
 class Plan:
     """The roles are named as the options are. `answers` says what each column in `label` holds.
 
-    The first answer is of the main question. With seats or slots, `rater` or `item` is the first one's column.
+    The first answer is of the main question. With seats or slots, `rater` or `item` is the first one's.
     """
 
     layout: str | None = None

@@ -4,175 +4,132 @@ A role needs no proof once the user has chosen it. Otherwise plain role words mu
 structure must bear them out, and no column that is left over may be able to change the result.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from reliability.notices.wording import names, quoted
-from reliability.reading.detect import long, sheets
+from reliability.reading.detect import families, long, sheets
 from reliability.reading.detect.answers import grids_in
 from reliability.reading.detect.case import Case
-from reliability.reading.detect.families import (
-    MOST_COMPARED,
-    families,
-    has_own_labels,
-    share_labels,
-    unlike_raters,
-    use_the_same_few_labels,
-)
 from reliability.reading.detect.headings import Grid, slots_of
 from reliability.reading.detect.plan import Plan
+from reliability.reading.detect.scope import pooled_questions
 from reliability.reading.tables.profile import FEW_VALUES, NEARLY, ColumnProfile
-from reliability.reading.tables.roles import (
-    PLAINEST,
-    is_asked,
-    names_a_rater,
-    names_a_run,
-    names_an_item,
-    role_of,
-)
+from reliability.reading.tables.roles import is_asked, names_a_rater, names_a_run, names_an_item, role_of
 
-_ROWS = "nothing says whether a row is an item or a rater"
 _BY_POSITION = "no column names the items, so only their order could match the rows"
+_QUESTION_AND_ITEM = "the headings may name a question and an item"
 
 
 def doubts_about(case: Case, given: Plan, plan: Plan) -> list[str]:
-    """None if the plan is proved. `given` has the roles that the user chose, and those that are plainly called so."""
-    if plan.layout == "long":
-        rules = [_keys, _raters, _answers]
-    elif plan.layout == "by-rater":
-        rules = [_items_in_columns]
-    else:
-        rules = [
-            {"wide": _raters_in_columns, "counts": _votes, "lists": _lists}[plan.layout or ""],
-            _row_keys,
-        ]
-    return [doubt for rule in (*rules, _scope) for doubt in rule(case, given, plan)]
+    """An empty list if the plan is proved. `given` has the roles that need no proof."""
+    rules = {
+        "long": (_key_column, _rater_column, _left_over, _answer_columns),
+        "wide": (_columns_of_raters, _row_key),
+        "by-rater": (_columns_of_items,),
+        "counts": (_columns_of_votes, _row_key),
+        "lists": (_column_of_lists, _row_key),
+    }
+    return [doubt for rule in (*rules[plan.layout or ""], _scope) for doubt in rule(case, given, plan)]
+
+
+def _unexplained(columns: Iterable[str]) -> Iterator[str]:
+    return (f"nothing says what {quoted(name)} is" for name in columns)
+
+
+def _whether(columns: Iterable[str], what: str) -> Iterator[str]:
+    if odd := list(dict.fromkeys(columns)):
+        yield f"nothing says whether {names(odd, 3)} {'hold' if odd[1:] else 'holds'} {what}"
 
 
 def _scope(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
-    for role in ("run", "question_column", "round", "count"):
-        name = getattr(plan, role)
-        if name != getattr(given, role) and not (role == "count" and case.profile[name].role.says("count")):
-            yield f"nothing says what {quoted(name or getattr(given, role))} is"
+    roles = ("run", "question_column", "round", "count")
+    added = [getattr(plan, role) for role in roles if getattr(plan, role) != getattr(given, role)]
+    yield from _unexplained(name for name in added if not case.profile[name].role.says("count"))
+    if not given.label:
+        yield from _unexplained(pooled_questions(case, plan))
 
 
-def _keys(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
+def _key_column(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
     profile = case.profile
     if not case.is_open(given, "item"):
-        yield from (f"nothing says what {quoted(name)} is" for name in plan.item if name not in given.item)
+        yield from _unexplained(name for name in plan.item if name not in given.item)
         return
     if not plan.item:
-        yield _BY_POSITION
+        # An arena's log has an item in each row.
+        yield from [] if plan.left and not case.is_among_others else [_BY_POSITION]
         return
+    # Beside a rater and a label, the only other column that differs between ratings can only be the item.
+    is_the_rest = (
+        plan.rater and len(plan.item) == 1 and profile.named(plan.label, "label") == list(plan.label)
+    )
     unnamed = [
         name for name in plan.item if not profile[name].role.says("item", "text", "question", "system")
     ]
-    # Beside a rater and a label, the only other column that differs between ratings can only be the item.
-    is_all_else_called = (
-        plan.rater and len(plan.item) == 1 and len(profile.named(plan.label, "label")) == len(plan.label)
-    )
-    if unnamed and not is_all_else_called:
+    if unnamed and not is_the_rest:
         yield f"nothing says that {names(unnamed)} names the items"
-    if len(plan.item) > 1 and not (plan.rater or case.is_one_raters or not case.has_pairs(plan)):
+    if plan.item[1:] and not plan.rater and not case.is_one_raters and case.has_pairs(plan):
         yield f"{names(plan.item, joiner='or')} may name the raters"
     plainness = min(profile[name].role.plainness for name in plan.item)
-    for name in profile.named([*case.free(plan), *plan.item[: 0 if len(plan.item) < 2 else None]], "item"):
+    for name in profile.named([*case.free(plan), *plan.item], "item"):
         rival = replace(plan, item=(name,))
         is_coarser = profile.count(*plan.scope, name) < profile.count(*plan.scope, *plan.item)
-        if (
-            plan.rater
-            and is_coarser
-            and profile[name].role.plainness >= plainness
-            and long.identifies(case, rival)
-        ):
+        if plan.rater:
+            is_rival = profile[name].role.plainness >= plainness and long.identifies(case, rival)
+        else:
+            is_rival = profile[name].role.is_plainest and case.has_pairs(rival) and not case.has_pairs(plan)
+        if is_coarser and is_rival:
             yield f"{quoted(name)} could name the items as well as {names(plan.item)}"
-    if not case.has_pairs(plan) and any(
-        case.has_pairs(replace(plan, item=(name,))) and profile[name].role.plainness == PLAINEST
-        for name in profile.named(case.free(plan), "item")
-    ):
-        yield f"{names(plan.item)} may only number the rows"
 
 
-def _raters(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
+def _rater_column(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
     profile = case.profile
     if not case.is_open(given, "rater") or plan.count:
         return
     if plan.rater and not profile[plan.rater].role.says("rater"):
         yield f"nothing says that {quoted(plan.rater)} names the raters"
-    if plan.rater or not case.has_pairs(plan):
-        return
-    within = (profile.file, *plan.scope, *plan.item)
-    turning = [
-        name
-        for name in long.varying(case, plan)
-        if profile.takes_turns(name, *within) and not profile[name].has_fractions
-    ]
-    for name in [*long.called_raters(case, plan), *([] if given.label and given.item else turning)][:1]:
-        yield f"{quoted(name)} may name the raters"
+    if not plan.rater and case.has_pairs(plan):
+        yield from _unexplained(
+            name for name in profile.named(case.free(plan), "count") if profile[name].is_numeric
+        )
+        spare = [] if given.label and given.item else long.varying(case, plan)
+        turning = [name for name in spare if profile.takes_turns(name, profile.file, *plan.scope, *plan.item)]
+        for name in [*long.called_raters(case, plan), *turning][:1]:
+            yield f"{quoted(name)} may name the raters"
 
 
-def _answers(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
-    profile, columns = case.profile, plan.label
+def _left_over(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
     if given.label and not case.is_open(given, "item"):
         return
-    left_over = long.dividers(case, plan) if given.label else long.varying(case, plan)
-    yield from (f"nothing says what {quoted(name)} is" for name in left_over[:2])
+    yield from _unexplained((long.dividers if given.label else long.varying)(case, plan)[:2])
     if (
         plan.rater
-        and not long.identifies(case, plan)
-        and profile.uniqueness(*plan.scope, plan.rater, *plan.item) < NEARLY
         and case.free(plan)
+        and case.profile.uniqueness(*plan.scope, plan.rater, *plan.item) < NEARLY
     ):
         yield "raters seem to have rated items twice"
+
+
+def _answer_columns(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
+    profile, columns = case.profile, plan.label
     if given.label:
         return
-    if any(profile[name].holds_ratings(None) for name in columns[:3]) and not plan.rater:
+    if not plan.rater and any(profile[name].holds_ratings(None) for name in columns[:3]):
         yield f"a cell of {quoted(columns[0])} may hold several ratings"
-    called = profile.named(columns, "label")
-    unanswered = replace(plan, label=())
-    if called and not plan.rater and len(columns) > 1 and not case.is_one_raters:
-        yield f"{names(columns, 3)} may be raters or questions"
-    if called and len(called) < len(columns) and plan.columns != "runs":
-        yield f"nothing says whether {names([name for name in columns if name not in called], 3)} was rated too"
-    if called:
-        if (
-            profile.named(long.varying(case, unanswered), "label")[:1] != called[:1]
-            and case.is_among_others
-            and case.is_copied(called[0])
-        ):
-            yield f"{quoted(called[0])} is the same in another file"
+    knows_raters = plan.rater or plan.count or case.is_one_raters
+    if called := profile.named(columns, "label"):
+        if columns[1:] and not knows_raters:
+            yield f"{names(columns, 3)} may be raters or questions"
+        if plan.columns != "runs":
+            yield from _whether((name for name in columns if name not in called), "ratings too")
         return
-    odd = [
-        name
-        for name in columns
-        if name not in long.varying(case, unanswered)
-        or long.counts_rows(case, plan, name)
-        or profile[name].role.says("summary", "count")
-    ]
-    odd += [
-        name
-        for name in columns
-        if len(columns) > 1
-        and (profile[name].distinct > long.MOST_ANSWERS or name in long.dividers(case, unanswered))
-    ]
-    odd += [
-        name for name in profile.named(case.free(plan), "label") if profile[name].role.plainness == PLAINEST
-    ]
-    odd += long.never_differing(case, plan)
-    if odd:
-        yield f"nothing says whether {names(dict.fromkeys(odd), 3)} holds the labels"
-    is_codebook = (
-        len(columns) > 1
-        and case.is_among_others
-        and not case.has_pairs(plan)
-        and len(families(profile, columns)[:1][0]) <= len(columns) / 2 + 0.7
-    )
-    if not (plan.rater or plan.count or case.is_one_raters or is_codebook):
-        yield f"nothing shows that {names(columns, 3)} holds repeated ratings"
+    yield from _whether(_doubtful_answers(case, plan), "the labels")
+    if not knows_raters and not _are_coders_sheets(case, plan):
+        yield f"nothing shows that {names(columns, 3)} {'hold' if columns[1:] else 'holds'} repeated ratings"
     if (
-        len(columns) > 1
+        columns[1:]
         and not given.columns
         and case.has_pairs(plan)
         and all(profile[name].is_ticks for name in columns)
@@ -180,208 +137,198 @@ def _answers(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
         yield f"{names(columns, 3)} may be questions, or the labels of one"
 
 
+def _doubtful_answers(case: Case, plan: Plan) -> Iterator[str]:
+    """Where no answer is called the label: those that may be something else, and others that may be one."""
+    profile, unanswered = case.profile, replace(plan, label=())
+    varying, dividers = long.varying(case, unanswered), long.dividers(case, unanswered)
+    for name in plan.label:
+        is_derived = profile[name].role.says("summary", "count") or long.counts_rows(case, plan, name)
+        is_unlike = plan.label[1:] and (profile[name].distinct > long.MOST_ANSWERS or name in dividers)
+        if is_derived or is_unlike or name not in varying:
+            yield name
+    yield from (name for name in profile.named(case.free(plan), "label") if profile[name].role.is_plainest)
+    yield from long.never_differing(case, plan)
+
+
+def _are_coders_sheets(case: Case, plan: Plan) -> bool:
+    """Several files with a row per item, in columns that mostly have labels of their own."""
+    alike = families.families(case.profile, plan.label)[:1]
+    has_questions = len(plan.label) > 1 and sum(map(len, alike)) <= (len(plan.label) + 1) // 2
+    return has_questions and case.is_among_others and not case.has_pairs(plan)
+
+
 def _has_plain_key(case: Case, given: Plan, plan: Plan) -> bool:
     """Whether the user, or a column that is called "item", says that the rows are items."""
-    return bool(given.layout or given.item) or any(
-        case.profile[name].role.plainness == PLAINEST and case.profile[name].role.kind == "item"
-        for name in plan.item
-    )
+    keys = case.profile.named(plan.item, "item")
+    return bool(given.layout) or any(case.profile[name].role.is_plainest for name in keys)
 
 
-def _raters_in_columns(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
-    profile, first = case.profile, plan.answers[0]
+def _columns_of_raters(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
+    first = plan.answers[0]
     if first.rater_column:
-        around = next(around for around, own in slots_of(profile.names).items() if plan.rater in own.values())
+        around = next(key for key, own in slots_of(case.profile.names).items() if plan.rater in own.values())
         if not role_of(" ".join(around)).says("rater"):
-            yield f"nothing says that {quoted(plan.rater or '')} and its like name the raters"
+            yield f"nothing says that {quoted(first.rater_column)} and its like name the raters"
         return
     if not given.label and next(sheets.slot_plans(case, given), None):
         yield "some columns may name the raters of those beside them"
-    if plan.columns in ("questions", "runs") and (len(plan.questions) > 1 or (first.run and first.rater)):
-        yield from _grid(case, given, plan)
+    if plan.questions[1:] or (first.run and first.rater):
+        yield from _grid_of_raters(case, given, plan)
         return
     columns = [name for name in plan.label if name not in case.options.judge]
     are_called = all(map(names_a_rater, columns)) or plan.columns == "runs"
-    is_chosen = bool(given.layout or given.columns)
-    may_be_other = not is_chosen and sheets.may_be_votes(profile, columns)
-    if not given.label and not is_chosen:
-        may_be_other = (
-            may_be_other
-            or not use_the_same_few_labels(profile, columns)
-            or any(is_asked(name) or names_an_item(name) for name in columns)
-        )
-    if not are_called and (may_be_other or not _has_plain_key(case, given, plan)):
+    if not (are_called or given.layout or given.columns or _are_plainly_raters(case, given, plan, columns)):
         yield f"nothing shows that {names(columns, 3)} are raters’ repeated ratings"
+    if not given.label:
+        yield from _other_columns(case, given, plan, are_called=are_called)
+
+
+def _are_plainly_raters(case: Case, given: Plan, plan: Plan, columns: list[str]) -> bool:
+    """Chosen as the labels; or beside an "item", with the same few labels and no other meaning."""
+    if sheets.may_be_votes(case.profile, columns):
+        return False
     if given.label:
-        return
+        return not case.is_among_others or _has_plain_key(case, given, plan)
+    are_asked = any(is_asked(name) or names_an_item(name) for name in columns)
+    return (
+        _has_plain_key(case, given, plan)
+        and families.use_the_same_few_labels(case.profile, columns)
+        and not are_asked
+    )
+
+
+def _other_columns(case: Case, given: Plan, plan: Plan, *, are_called: bool) -> Iterator[str]:
+    """A column that was left out may be a rater or a question, and one that was not may be neither."""
+    profile, columns = case.profile, [name for name in plan.label if name not in case.options.judge]
     usable = [name for name in case.free(plan) if sheets.may_hold_ratings(profile[name])]
+    grids = [] if plan.columns == "raters" else grids_in(case, [*plan.label, *usable], is_wide=True)
+    grids = [grid for grid in grids if 2 * len(grid.parts.keys() & columns) > len(columns)]
+    in_grid = {name for grid in grids for name in grid.parts}
+    if grids and all(
+        len({grid.parts[name][0] for name in grid.parts.keys() & columns}) > 1 for grid in grids
+    ):
+        yield "the headings may name a rater and a question"
+    elif any(
+        role_of(name).kind not in ("aside", "seconds", "gold", "summary") for name in in_grid & set(usable)
+    ):
+        yield "the headings may name further questions"
+
+    raters = [profile[name] for name in columns[: families.MOST_COMPARED] if profile[name].words]
     unnamed = [
         name
         for name in usable
         if not profile[name].role.strong or profile[name].role.says("rater") or names_a_rater(name)
     ]
-    peers = [profile[name] for name in columns[:MOST_COMPARED] if profile[name].words]
-    alike = [
+    odd = [
         name
         for name in unnamed
-        if names_a_rater(name) or (peers and _holds_their_labels(profile[name], peers))
+        if name not in in_grid and (names_a_rater(name) or _has_their_labels(profile[name], raters))
     ]
-    grids = [] if plan.columns == "raters" else grids_in(case, [*plan.label, *usable], is_wide=True)[:1]
-    in_grid = {
-        name
-        for grid in grids
-        if sum(name in grid.parts for name in columns) > len(columns) / 2
-        for name in grid.parts
-    }
-    if any(
-        set(columns) > set(grid.columns_of(grid.parts[name][0]))
-        and set(columns) > set(grid.turned().columns_of(grid.parts[name][1]))
-        for grid in grids
-        for name in columns[:1]
-        if name in in_grid
-    ):
-        yield "the headings may name a rater and a question"
-    elif [
-        name
-        for name in in_grid.intersection(usable)
-        if role_of(name).kind not in ("aside", "seconds", "gold", "summary")
-    ]:
-        yield "the headings may name further questions"
-    odd = [name for name in alike if name not in in_grid]
     if not are_called:
-        recurring = (
-            [] if is_chosen else [name for name in unnamed if profile[name].distinct <= len(profile) / 2]
-        )
-        worded = [
-            name
-            for name in columns
-            if profile[name].role.strong
-            and profile[name].stem is None
-            and not profile[name].role.says("rater")
-        ]
-        odd += [
-            *recurring,
-            *profile.named(usable, "label"),
-            *sheets.namesakes(case, plan),
-            *unlike_raters(profile, columns),
-            *worded,
-        ]
-        if len({profile[name].stem is None for name in columns}) > 1:
-            odd += [name for name in columns if profile[name].stem is None]
-    if odd:
-        yield f"nothing says whether {names(dict.fromkeys(odd), 3)} holds a rater’s labels"
+        if not (given.layout or given.columns):
+            odd += [name for name in unnamed if profile[name].distinct <= len(profile) / 2]
+        core = sheets.core_of(profile, columns)
+        odd += [name for name in columns if name not in core or _has_a_role(profile[name])]
+        odd += [*profile.named(usable, "label"), *sheets.namesakes(case, plan)]
+    yield from _whether(odd, "a rater’s labels")
 
 
-def _holds_their_labels(column: ColumnProfile, raters: list[ColumnProfile]) -> bool:
-    """Among a few whole numbers, a column of fractions is no further rater."""
-    is_finer = (
-        column.has_fractions
-        and not any(each.has_fractions for each in raters)
-        and column.distinct > 2 * FEW_VALUES
-    )
-    return bool(column.words) and share_labels([column], raters) and not is_finer
+def _has_a_role(column: ColumnProfile) -> bool:
+    return column.role.strong and column.role.kind != "rater" and column.stem is None
 
 
-def _grid(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
+def _has_their_labels(column: ColumnProfile, raters: list[ColumnProfile]) -> bool:
+    """Among a few whole numbers, a column of many fractions is no further rater."""
+    is_finer = column.has_fractions and column.distinct > 2 * FEW_VALUES
+    if not raters or not column.words or (is_finer and not any(each.has_fractions for each in raters)):
+        return False
+    return families.share_labels([column], raters)
+
+
+def _grid_of_raters(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
     if plan.columns == "runs":
         yield from [] if given.columns else ["the headings may name runs"]
         return
-    grid = Grid({each.column: (each.question, each.rater) for each in plan.answers})
+    profile, grid = case.profile, Grid({each.column: (each.question, each.rater) for each in plan.answers})
     are_called = all(names_a_rater(each) or role_of(each).says("rater") for each in grid.others)
-    is_shown = has_own_labels(case.profile, grid) and not has_own_labels(case.profile, grid.turned())
-    is_plain = are_called or (is_shown and _has_plain_key(case, given, plan))
+    is_shown = families.has_own_labels(profile, grid) and not families.has_own_labels(profile, grid.turned())
+    is_plain = are_called or (is_shown and (_has_plain_key(case, given, plan) or bool(given.columns)))
     is_chosen = any(name in grid.questions for name in case.options.question)
     if not is_chosen and (not is_plain or any(map(names_a_run, (*grid.questions, *grid.others)))):
         yield "nothing says which part of the headings names the raters"
 
 
-def _votes(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
+def _columns_of_votes(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
     votes = np.nan_to_num(case.profile.numbers(list(plan.label)))
-    is_steady = np.unique(votes.sum(axis=1), return_counts=True)[1].max() >= NEARLY * len(votes)
-    is_steady = is_steady and (len(votes) >= FEW_VALUES or _has_plain_key(case, given, plan))
-    if not given.layout and not (is_steady and votes.min() == 0 and sheets.unsteadiness(votes) < 0.3):
+    add_up_alike = np.unique(votes.sum(axis=1), return_counts=True)[1].max() >= NEARLY * len(votes)
+    is_beyond_chance = len(votes) >= FEW_VALUES or _has_plain_key(case, given, plan)
+    are_votes = add_up_alike and is_beyond_chance and votes.min() == 0 and sheets.unsteadiness(votes) < 0.3
+    if not given.layout and not are_votes:
         yield f"nothing shows that {names(plan.label, 3)} count votes"
 
 
-def _lists(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
+def _column_of_lists(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
     if not (given.layout or given.label or case.profile[plan.label[0]].role.says("label")):
         yield f"nothing shows that {quoted(plan.label[0])} lists repeated ratings"
 
 
-def _row_keys(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
-    profile = case.profile
-    called = [
-        name
-        for name in profile.named([*case.free(plan), *plan.item], "rater")
-        if not profile[name].holds_ratings(None)
-    ]
-    if not given.layout and any(
-        name in plan.item or profile[name].role.plainness == PLAINEST for name in called
-    ):
-        yield f"{quoted(called[0])} may name the raters"
+def _row_key(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
+    profile, columns = case.profile, [*plan.item, *case.free(plan)]
+    for name in [] if given.layout else profile.named(columns, "rater"):
+        if (name in plan.item or profile[name].role.is_plainest) and not profile[name].holds_ratings(None):
+            yield f"{quoted(name)} may name the raters"
     if not case.is_open(given, "item"):
         return
-    crossed = sheets.crossed_key(case, plan)
-    if crossed and not (
-        profile[crossed[1]].role.says("system")
-        or (profile[crossed[1]].role.says("item") and profile[crossed[1]].role.is_key)
-    ):
-        yield f"nothing says what {quoted(crossed[1])} is"
-    repeated = [
+    if crossed := sheets.crossed_key(case, plan):
+        role = profile[crossed[1]].role
+        yield from _unexplained(
+            [] if role.says("system") or (role.says("item") and role.is_key) else crossed[1:]
+        )
+    whole = [
         name
-        for name in profile.named([*plan.item, *case.free(plan)], "item")
-        if profile[name].filled == len(profile) and profile[name].distinct > 1
+        for name in profile.named(columns, "item")
+        if profile[name].distinct > 1 and profile[name].filled == len(profile)
     ]
-    if repeated and (not plan.item or case.has_pairs(plan)):
-        yield f"some values of {quoted(repeated[0])} have several rows"
-    is_counted = not plan.item or all(
-        profile[name].is_row_number and not profile[name].role.strong for name in plan.item
+    if whole and (not plan.item or case.has_pairs(plan)):
+        yield f"some values of {quoted(whole[0])} have several rows"
+    is_by_position = all(profile[name].is_row_number and not profile[name].role.strong for name in plan.item)
+    is_matched = (case.is_among_others or any(plan.scope)) and case.options.files not in (
+        "batches",
+        "questions",
     )
-    if (
-        is_counted
-        and (case.is_among_others or any(plan.scope))
-        and case.options.files not in ("batches", "questions")
-    ):
+    if is_by_position and is_matched:
         yield _BY_POSITION
 
 
-def _items_in_columns(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
+def _columns_of_items(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
     profile, columns = case.profile, plan.label
     if plan.answers[0].item_column:
         yield f"nothing says that {quoted(plan.item[0])} and its like name the items"
         return
-    is_called = bool(plan.rater) and (
-        bool(given.rater)
-        or profile[plan.rater or ""].role.says("rater")
-        and profile[plan.rater or ""].role.plainness == PLAINEST
-    )
-    has_other_roles = any(
-        profile[name].role.plainness == PLAINEST or names_a_rater(name)
-        for name in (*columns, *profile.named(case.free(plan), "item", "label"))
-    )
-    if not given.layout and (
-        not is_called
-        or has_other_roles
-        or len(columns) < 3
-        or profile.uniqueness(plan.run, plan.rater) <= NEARLY
-    ):
-        yield _ROWS
-    if len(plan.questions) > 1 and not any(name in plan.questions for name in case.options.question):
-        yield "the headings may name a question and an item"
-    if given.label or len(plan.questions) > 1:
+    if not given.layout and not _are_rows_plainly_raters(case, given, plan):
+        yield "nothing says whether a row is an item or a rater"
+    if plan.questions[1:]:
+        yield from (
+            [] if any(name in plan.questions for name in case.options.question) else [_QUESTION_AND_ITEM]
+        )
+    if given.label or plan.questions[1:]:
         return
     usable = [name for name in case.free(plan) if sheets.may_be_an_item(profile[name])]
-    if not plan.columns and any(
-        2 * len(grid.parts) > len(columns) and len(grid.others) > 2
-        for grid in grids_in(case, [*columns, *usable], is_wide=False)
-    ):
-        yield "the headings may name a question and an item"
+    grids = [] if plan.columns else grids_in(case, [*columns, *usable], is_wide=False)
+    if any(2 * len(grid.parts) > len(columns) and len(grid.others) > 2 for grid in grids):
+        yield _QUESTION_AND_ITEM
     is_numeric = profile[columns[0]].is_numeric
-    is_one_family = len(families(profile, columns, are_items=True)) == 1 or not is_numeric
-    are_numbered = {any(map(str.isdigit, name)) for name in columns}
-    has_more = (
-        any(profile[name].is_numeric == is_numeric and not profile[name].role.is_key for name in usable)
-        or len(usable) > 2
-    )
-    if not given.layout and (has_more or not is_one_family or len(are_numbered) > 1):
+    has_more = len(usable) > 2 or any(profile[name].is_numeric == is_numeric for name in usable)
+    is_mixed = len({any(map(str.isdigit, name)) for name in columns}) > 1
+    is_mixed = is_mixed or (is_numeric and len(families.families(profile, columns, are_items=True)) > 1)
+    if not given.layout and (has_more or is_mixed):
         yield "not all columns may be items of one question"
+
+
+def _are_rows_plainly_raters(case: Case, given: Plan, plan: Plan) -> bool:
+    profile, rater = case.profile, role_of(plan.rater or "")
+    others = (*plan.label, *profile.named(case.free(plan), "item", "label"))
+    has_other_roles = any(profile[name].role.is_plainest or names_a_rater(name) for name in others)
+    is_called = given.rater or (rater.kind == "rater" and rater.is_plainest)
+    has_own_rows = profile.uniqueness(plan.run, plan.rater) > NEARLY
+    return bool(is_called) and has_own_rows and len(plan.label) > 2 and not has_other_roles

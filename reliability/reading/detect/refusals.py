@@ -6,7 +6,7 @@ from reliability.reading.detect.case import Case
 from reliability.reading.detect.plan import NO_REGIONS, Plan
 from reliability.reading.tables.roles import names_a_rater, words_of
 
-_NEEDS_TWO = "Agreement needs two raters, or two runs, for the same item."
+NEEDS_TWO = "Agreement needs two raters, or two runs, for the same item."
 _REGION_COLUMNS = (
     {"bbox"},
     {"segmentation"},
@@ -41,7 +41,7 @@ def refuse_other_tables(case: Case, given: Plan) -> None:
     elif not has_raters and (system := _systems_rated_once(case, given)):
         cause = (
             f"holds no repeated ratings: each row is another output of a system in {quoted(system)}, rated "
-            f"once. {_NEEDS_TWO} To rank the systems all the same, set --system."
+            f"once. {NEEDS_TWO} To rank the systems all the same, set --system."
         )
     else:
         return
@@ -53,18 +53,16 @@ def no_reading(case: Case, given: Plan) -> NoRatingsError:
     profile = case.profile
     choose = f"choose --item, --rater and --label from {in_full(profile.names, 12)}"
     if empty := [name for name in profile.named(profile.names, "label") if not profile[name].filled]:
-        cause = f"has an empty column {quoted(empty[0])}. Export the ratings again, or choose their column with --label."
+        cause = f"has an empty column {quoted(empty[0])}. Export the ratings again, or set --label."
     elif len(profile.names) == 1:
         cause = (
-            f"has only one column, {quoted(profile.names[0])}. Ratings need a column for the item and one for "
-            "the label, separated by commas, semicolons, tabs or bars."
+            f"has only one column, {quoted(profile.names[0])}. Ratings need a column for the item and one "
+            "for the label, separated by commas, semicolons, tabs or bars."
         )
     elif case.options.layout:
         cause = f"does not fit --layout {given.layout}. Correct that, or {choose}."
     else:
-        cause = (
-            f"holds no repeated ratings: no item has two. {_NEEDS_TWO} Add the other ratings, or {choose}."
-        )
+        cause = f"holds no repeated ratings: no item has two. {NEEDS_TWO} Add the other ratings, or {choose}."
     return NoRatingsError(f"{listed(case.files, 3)} {cause}")
 
 
@@ -75,7 +73,7 @@ def _own_stretches(case: Case, given: Plan) -> list[str]:
     offsets = [name for name in offsets if profile[name].is_numeric and not profile[name].is_time]
     keys = given.item or profile.named(free, "item", "text")
     raters = [given.rater] if given.rater else profile.named(free, "rater")
-    are_given = any(profile.count(key, *offsets) <= _RECURRING * len(profile) for key in keys or [None])
+    are_given = any(profile.count(key, *offsets) <= _RECURRING * len(profile) for key in keys or offsets[:1])
     # With one row for each item and rater, they are the times at which it was rated.
     are_times = any(
         profile.uniqueness(key) <= _RECURRING and profile.uniqueness(key, rater) == 1

@@ -8,7 +8,7 @@ from reliability.notices.wording import quoted
 from reliability.reading.detect.case import Case
 from reliability.reading.detect.plan import Plan
 from reliability.reading.tables.profile import FEW_VALUES, NEARLY, Profile
-from reliability.reading.tables.roles import PLAINEST, names_a_run
+from reliability.reading.tables.roles import names_a_run
 from reliability.study import limits
 
 _ITEMS_A_QUESTION = 3
@@ -71,56 +71,67 @@ def _divides_the_labels(case: Case, plan: Plan, name: str) -> bool:
     return not (used @ used.T).all()
 
 
+def pooled_questions(case: Case, plan: Plan) -> list[str]:
+    """A column that is called the question, although each item has only one: it may as well describe them."""
+    free = case.profile.named(case.free(plan), "question") if case.is_open(plan, "question_column") else []
+    columns = [case.profile[name] for name in free if plan.layout != "by-rater"]
+    few = [each.name for each in columns if 1 < each.distinct <= FEW_VALUES and not each.is_wordy]
+    return [name for name in few if not plan.item or case.profile.is_fixed_by(name, *plan.item)][:1]
+
+
 def _run_column(case: Case, plan: Plan, free: list[str]) -> str | None:
+    """A "run" is one. A "week" or a "round" is one only where the same raters have all the items again."""
     profile = case.profile
-    item = plan.item or profile.named(free, "item")[:1]
+    keyed = replace(plan, item=plan.item or tuple(profile.named(free, "item")[:1]))
     rater = plan.rater or next(iter(profile.named(free, "rater")), None)
+    has_repeats = bool(keyed.item) and profile.uniqueness(plan.question_column, rater, *keyed.item) < NEARLY
+    # Beside "original", in a sheet with a row per item, "rerun" holds ratings.
+    if sum(map(names_a_run, free)) > 1 and profile.uniqueness(*keyed.item) > NEARLY:
+        return None
     for name in profile.named(free, "run"):
         column = profile[name]
-        is_called = column.role.plainness == PLAINEST
-        is_called = is_called or (
-            bool(item)
-            and column.distinct > 1
-            and _holds_all_items(profile, replace(plan, item=tuple(item)), name)
-            and profile.uniqueness(plan.question_column, rater, *item) < NEARLY
+        is_called = column.role.is_plainest or (
+            has_repeats and column.distinct > 1 and _holds_all_items(profile, keyed, name)
         )
-        # Beside "original", in a sheet with a row per item, "rerun" holds ratings.
-        holds_ratings = sum(map(names_a_run, free)) > 1 and profile.uniqueness(*item) > NEARLY
-        is_other_key = column.distinct > limits.RUNS and any(
-            each and profile.count(each, name) == profile.count(each) for each in (rater, *item)
-        )
-        if is_called and column.distinct <= len(profile) / 2 and not holds_ratings and not is_other_key:
+        follows_a_key = any(each and profile.is_fixed_by(name, each) for each in (rater, *keyed.item))
+        if (
+            is_called
+            and column.distinct <= len(profile) / 2
+            and not (column.distinct > limits.RUNS and follows_a_key)
+        ):
             return name
     return None
 
 
 def _question_column(case: Case, plan: Plan, free: list[str]) -> str | None:
-    """It is called so, and each of its values is asked of several items. A "question" may also be the item."""
+    """The column that is called the question, if each of its values is asked of several items."""
     profile = case.profile
     rater = plan.rater or case.export.rater or next(iter(profile.named(free, "rater")), None)
     for name in profile.named(free, "question"):
         column, rest = profile[name], [other for other in free if other not in (name, rater)]
-        recurring = [
-            other for other in profile.named(rest, "item", "text") if profile.uniqueness(other) <= NEARLY
-        ]
-        key = (plan.run, *(plan.item or recurring[:1]))
-        has_answers = plan.label or case.export.questions or len(rest) > (0 if plan.item else 1)
+        item = (
+            plan.item
+            or [each for each in profile.named(rest, "item", "text") if profile.uniqueness(each) <= NEARLY][
+                :1
+            ]
+        )
+        has_answers = plan.label or case.export.questions or set(rest) - set(item)
         most = 2 * FEW_VALUES if column.is_wordy else limits.QUESTIONS
-        if len(key) < 2 or not has_answers or column.distinct > most or profile.is_fixed_by(name, *key):
-            continue
-        is_asked_often = (
-            profile.count(name, *key) >= min(_ITEMS_A_QUESTION, profile.count(*key)) * column.distinct
+        is_possible = (
+            item and has_answers and column.distinct <= most and column.filled >= NEARLY * len(profile)
         )
-        # Otherwise it is an answer, as an "aspect" that each rater picks is.
-        is_designed = (
-            profile.splits_evenly(name, profile.file, *key)
-            or (
-                profile.uniqueness(*key, rater) <= NEARLY
-                if rater
-                else profile.uniqueness(*key, name) > NEARLY
-            )
-            or (rater and profile.is_fixed_by(name, rater))
-        )
-        if is_asked_often and is_designed and column.filled >= NEARLY * len(profile):
+        if is_possible and _is_asked_of(profile, name, rater, (plan.run, *item)):
             return name
     return None
+
+
+def _is_asked_of(profile: Profile, name: str, rater: str | None, item: tuple[str | None, ...]) -> bool:
+    """Whether items were put to each of a column's values by design. An "aspect" that raters pick was not."""
+    items_each = profile.count(name, *item) / profile[name].distinct
+    if profile.is_fixed_by(name, *item) or items_each < min(_ITEMS_A_QUESTION, profile.count(*item)):
+        return False
+    if profile.splits_evenly(name, profile.file, *item):
+        return True
+    if rater:
+        return profile.uniqueness(*item, rater) <= NEARLY or profile.is_fixed_by(name, rater)
+    return profile.uniqueness(*item, name) > NEARLY

@@ -21,7 +21,7 @@ from reliability.reading.detect.plan import Plan
 from reliability.reading.detect.scope import roles_of_divider
 from reliability.reading.tables.numbers import is_not_available
 from reliability.reading.tables.profile import FEW_VALUES, NEARLY, ColumnProfile, Profile
-from reliability.reading.tables.roles import PLAINEST, names_a_rater, names_a_run, role_of, words_of
+from reliability.reading.tables.roles import names_a_rater, names_a_run, role_of, words_of
 from reliability.study.spelling import number
 
 _COLUMNS_PAIRED = 8
@@ -95,7 +95,7 @@ def by_rater_plans(case: Case, given: Plan) -> Iterator[Plan]:
         yield replace(plan, label=tuple(name for name in found[0] if name not in unnumbered))
     yield replace(plan, label=tuple(found[0]))
     alike = [name for name in usable if profile[name].is_numeric == profile[found[0][0]].is_numeric]
-    if len(found[0]) > len(alike) / 2:
+    if len(found[0]) > len(alike) / 2 or not profile[alike[0]].is_numeric:
         yield replace(plan, label=tuple(alike))
     if len(large := [family for family in found if len(family) > 2]) > 1:
         yield replace(plan, label=tuple(name for family in large for name in family), columns="questions")
@@ -162,7 +162,7 @@ def lists_plans(case: Case, given: Plan) -> Iterator[Plan]:
     elif (
         plan.rater
         or options.kind.of_sets
-        or any(profile[name].role.plainness == PLAINEST for name in profile.named(case.free(plan), "rater"))
+        or any(profile[name].role.is_plainest for name in profile.named(case.free(plan), "rater"))
     ):
         # With a row for each rater, a list is one rater's answer.
         return
@@ -199,12 +199,12 @@ def may_be_votes(profile: Profile, columns: Sequence[str]) -> bool:
 
 
 def unsteadiness(votes: np.ndarray) -> float:
-    """How much the rows' sums vary: 0 for a panel of one size, 1 for unrelated columns, and more for raters."""
+    """How much the rows' sums vary: 0 for one panel's votes, 1 for unrelated columns, more for raters."""
     return float(votes.sum(axis=1).var() / spread) if (spread := votes.var(axis=0).sum()) else np.inf
 
 
 def are_labels(headings: Sequence[str]) -> bool:
-    """Whether headings are the usual words for votes. Raters may be numbered, but not below 0 or in halves."""
+    """Whether headings are the usual words for votes. Raters are not numbered below 0, or in halves."""
     steps = [step for name in headings if (step := number(name)) is not None]
     if len(steps) == len(headings):
         return any(step < 0 or step % 1 for step in steps)
@@ -212,7 +212,7 @@ def are_labels(headings: Sequence[str]) -> bool:
 
 
 def namesakes(case: Case, plan: Plan) -> list[str]:
-    """The free columns that hold the raters' labels under a role word, as people called Case or Gold would."""
+    """The free columns that hold the raters' labels under a role word, as a Case or a Gold would."""
     profile, peers = case.profile, [case.profile[name] for name in plan.label[:MOST_COMPARED]]
     known = vocabulary(peers)
 
@@ -300,7 +300,7 @@ def _of_raters(case: Case, plan: Plan) -> Iterator[Plan]:
         found.insert(0, called)
     for family in found[:2]:
         whole = replace(plan, label=tuple(family))
-        core, more = _core(profile, family), namesakes(case, whole)
+        core, more = core_of(profile, family), namesakes(case, whole)
         are_people = not profile.named(more, "gold", "summary") and not any(map(names_a_rater, core))
         for columns in ([*core, *more] if are_people else core, core, family, [*family, *more]):
             kind = plan.columns or ("runs" if all(map(names_a_run, columns)) else None)
@@ -308,13 +308,15 @@ def _of_raters(case: Case, plan: Plan) -> Iterator[Plan]:
             yield replace(plan, label=tuple(name for name in profile.names if name in chosen), columns=kind)
 
 
-def _core(profile: Profile, family: list[str]) -> list[str]:
+def core_of(profile: Profile, family: list[str]) -> list[str]:
     """The columns that are called raters, or numbered alike, or that at least behave like raters."""
     stem = Counter(profile[name].stem for name in family).most_common(1)[0][0]
     numbered = [name for name in family if stem is not None and profile[name].stem == stem]
     if len(called := list(filter(names_a_rater, family))) > 1 or len(numbered) > 1:
         return called if len(called) > 1 else numbered
-    whole = [name for name in family if not profile[name].has_fractions]
+    # A mean has fractions, and a legend beside the table names each label once.
+    is_legend = [each.distinct == each.filled <= len(profile) / 4 and not each.is_numeric for each in map(profile.__getitem__, family)]
+    whole = [name for name, odd in zip(family, is_legend, strict=True) if not odd and not profile[name].has_fractions]
     if len(family) > len(whole) > max(1, len(family) / 2):
         family = whole
     odd = unlike_raters(profile, family)
@@ -337,17 +339,10 @@ def _vote_columns(case: Case, plan: Plan) -> tuple[str, ...]:
     profile = case.profile
 
     def is_key(column: ColumnProfile) -> bool:
-        is_first = column.name == profile.names[0] or len(profile) >= FEW_VALUES
-        is_unique = is_first and not plan.item and profile.uniqueness(*plan.scope, column.name) == 1
-        return column.role.is_key or (
-            is_unique
-            and (
-                column.role.kind == "item"
-                or column.is_row_number
-                or column.name == profile.names[0]
-                and len(profile) >= FEW_VALUES
-            )
-        )
+        is_first, is_long = column.name == profile.names[0], len(profile) >= FEW_VALUES
+        is_unique = not plan.item and profile.uniqueness(*plan.scope, column.name) == 1
+        is_likely = column.role.kind == "item" or column.is_row_number
+        return column.role.is_key or (is_unique and is_first + is_long + is_likely > 1)
 
     columns = [profile[name] for name in case.free(plan)]
     found = [

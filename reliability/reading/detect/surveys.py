@@ -133,7 +133,7 @@ def _is_another_question(case: Case, group: list[str], main: list[str], place: d
 def _with_grids(
     case: Case, reading: Candidate, asked: list[str], main: list[str], flat: Candidate
 ) -> list[Candidate]:
-    """Where headings name a question and an item, the form's repeats or the labels may show which is which."""
+    """Where headings name a question and an item, repeats or labels may show which is which."""
     found, doubt = [flat], "the headings may name a question and an item"
     for grid in grids_in(case, asked, is_wide=False):
         if 2 * len(grid.parts) <= len(main):

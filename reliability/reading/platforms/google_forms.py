@@ -11,7 +11,7 @@ from reliability.reading.platforms.forms import (
     with_choices,
 )
 from reliability.reading.tables.profile import ColumnProfile
-from reliability.reading.tables.roles import PLAINEST, named, names_a_rater, names_an_item, role_of, words_of
+from reliability.reading.tables.roles import named, names_a_rater, names_an_item, role_of, words_of
 from reliability.reading.tables.table import Table
 from reliability.study.options import ReadOptions
 
@@ -54,8 +54,7 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
     if any(f"{name} (2)" not in table for name in keys):
         return None
     if any(
-        table[name].distinct <= len(table) / 3 and role_of(name).plainness == PLAINEST
-        for name in named(rest, "rater")
+        table[name].distinct <= len(table) / 3 and role_of(name).is_plainest for name in named(rest, "rater")
     ):
         return None
     start = rest[:_NEAR_THE_START]

@@ -45,15 +45,12 @@ def _is_by_rater(table: Table, holder: str, members: Members, lists: list[str]) 
         return False
     if any(_lists_keys(table, name, members) for name in lists):
         return True
-    if all(names_a_rater(key) or _RATER_ID.fullmatch(key) for key in members):
+    if role_of(holder).says(_RATER) or all(names_a_rater(key) or _RATER_ID.fullmatch(key) for key in members):
         return True
     columns = [table[next(iter(fields.values()))] for fields in members.values()]
     is_sparse = sum(each.filled for each in columns) < _SPARSE * len(table) * len(columns)
     may_be_votes = all(text[0].isdigit() for each in columns for text in each.tally(5))
-    kind = role_of(holder).kind
-    return (
-        len(members) >= _MANY_KEYS and is_sparse and (kind == _RATER or (kind == _LABEL and not may_be_votes))
-    )
+    return len(members) >= _MANY_KEYS and is_sparse and role_of(holder).kind == _LABEL and not may_be_votes
 
 
 def _lists_keys(table: Table, name: str, members: Members) -> bool:

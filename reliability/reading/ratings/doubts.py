@@ -46,9 +46,15 @@ def label_doubts(question: Question, options: ReadOptions, *, is_level_open: boo
     )
     if strays:
         yield missing_doubt(f"{names(strays, 3)} may mean that there is no rating", strays)
-    if is_level_open and (
-        doubt := _level_doubt(question, [each for each in tally if each not in strays], options)
-    ):
+    doubt = (
+        _level_doubt(question, [each for each in tally if each not in strays], options)
+        if is_level_open
+        else None
+    )
+    if doubt and strays and not doubt.cause:
+        # Or keeping the stray values would lead to a further question.
+        doubt = replace(doubt, cause=(_level_doubt(question, list(tally), options) or doubt).cause)
+    if doubt:
         yield doubt
     if options.round is None and not options.first_round and not options.further_round:
         yield from _round_doubts(question, options)
@@ -101,8 +107,8 @@ def one_question(doubts: Mapping[str, Sequence[Doubt]], options: ReadOptions) ->
     ]
     fixes = [*map(reading, choices[: MOST_OFFERED - 1]), reading(dict.fromkeys(topics, -1))]
     causes = []
-    for own in topics.values():
-        pressing = {name: doubt.cause for name, doubt in own.items() if doubt.cause}
+    for of_topic in topics.values():
+        pressing = {name: doubt.cause for name, doubt in of_topic.items() if doubt.cause}
         cause = next(iter(pressing.values()))
         causes.append(f"{cause} (in {names(pressing, 4)})" if len(doubts) > 1 else cause)
     distinct = {repr(fix.options): fix for fix in fixes}
@@ -122,7 +128,8 @@ def may_mean_no_rating(tally: Mapping[str, float], level: Level | None, order: S
     is_mixed = len(numbers) > 1 and sum(numbers.values()) >= _MOSTLY_NUMBERS * rated
     if words and not (is_mixed and level is None):
         absent = [text for text in words if is_not_available(text) and not find(text, order)]
-        return [] if usual_order(tally) or len(absent) == len(tally) else absent
+        is_a_step = usual_order(tally) or (absent == ["-"] and "+" in tally)
+        return [] if is_a_step or len(absent) == len(tally) else absent
     ordered = sorted(numbers, key=float)
     far = _lies_far(list(filter(_MISSING_CODE.fullmatch, ordered)), numbers, 1)
     if not far and (level is None or KINDS[level].ordered):

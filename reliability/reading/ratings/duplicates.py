@@ -96,7 +96,7 @@ def _unite(draft: Draft, rows: Ints, group: Ints, first: Mask) -> Draft:
 
 
 def _which_to_keep(draft: Draft, rows: Ints, group: Ints, options: ReadOptions) -> Doubt:
-    """Raises where the repeats are likelier the fault of the key or the level, as the rest depends on that."""
+    """Raises at once where the repeats are likelier the fault of the key or the level."""
     label, one = draft["label"], int(rows[0])
     other = int(rows[(label.codes[rows] != label.codes[one]).argmax()])
     cases = len(np.unique(group))

@@ -143,15 +143,13 @@ def _separator(texts: Mapping[str, float], draft: Draft, options: ReadOptions) -
             or (is_form and not texts.keys().isdisjoint(split(text, ",")))
         )
     )
-    if example := next((text for text in doubtful if loose_number(text) is None), ""):
-        if not options.level:
-            answers = (
-                Fix("A cell may hold several labels", {"level": "multilabel"}),
-                Fix("Each cell is one label", {"level": "nominal"}),
-            )
-            draft.ledger.doubts.append(
-                Doubt(LEVEL, f"{quoted(example)} may be one label or several", answers)
-            )
+    example = next((text for text in doubtful if loose_number(text) is None), "")
+    if example and not options.level:
+        answers = (
+            Fix("A cell may hold several labels", {"level": "multilabel"}),
+            Fix("Each cell is one label", {"level": "nominal"}),
+        )
+        draft.ledger.doubts.append(Doubt(LEVEL, f"{quoted(example)} may be one label or several", answers))
     return None
 
 

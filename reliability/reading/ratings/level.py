@@ -1,4 +1,4 @@
-"""The level of measurement: the plainest that the labels allow where it is not given, and checked against the labels."""
+"""The level of measurement: the one that was given, checked against the labels, or else the plainest."""
 
 from typing import cast
 
@@ -58,7 +58,7 @@ def settle_level(draft: Draft, options: ReadOptions, *, sets: bool) -> tuple[Dra
 
 def _plainest(draft: Draft, label: Column, values: Floats, words: list[str]) -> Level:
     """Where the labels may be a scale and that matters, the reader goes on to ask."""
-    if not words and (np.modf(values)[0].any() or _are_all_different(len(values), label.filled, draft)):
+    if not words and (np.modf(values)[0].any() or len(values) > limits.LABELS or _are_all_different(len(values), label.filled, draft)):
         draft.ledger.note(say.LEVEL_OF_MEASUREMENTS())
         return "interval"
     draft.ledger.note(
@@ -68,7 +68,7 @@ def _plainest(draft: Draft, label: Column, values: Floats, words: list[str]) -> 
 
 
 def _are_all_different(labels: int, ratings: int, draft: Draft) -> bool:
-    return labels > limits.LABELS or (labels > max(50, 0.95 * ratings) and "count" not in draft.records)
+    return labels > max(50, 0.95 * ratings) and "count" not in draft.records
 
 
 def _missing_fix(words: list[str], options: ReadOptions) -> Fix:
@@ -153,12 +153,12 @@ def _check_categories(draft: Draft, labels: list[str], ratings: int, sets: bool)
     fix = (
         "It may be an ID, free text or a measurement: check --label, or set --level to interval for numbers."
     )
-    limits.check(len(labels), limits.LABELS, "different labels", "The study", fix)
     if not sets and _are_all_different(len(labels), ratings, draft):
         raise InputError(
             f"{draft.place(0)}: nearly every rating has a label of its own, such as {quoted(labels[0])}. "
             f"{fix}"
         )
+    limits.check(len(labels), limits.LABELS, "different labels", "The study", fix)
     if not labels:
         raise InputError(
             f"{draft.place(0)}: every rating is the empty set, so there are no labels. Check --label."

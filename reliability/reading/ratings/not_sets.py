@@ -74,7 +74,7 @@ def refuse_numbered_choices(draft: Draft, human: Mapping[str, float]) -> None:
     ):
         example = next(iter(pairs))
         raise WhichReadingError(
-            f"At {_place(draft, example)}, is {quoted(example)} two choices, or a number with a decimal comma?",
+            f"At {_place(draft, example)}, is {quoted(example)} two choices or a decimal number?",
             [AS_SETS, Fix("The comma is the decimal mark", {"decimal": "comma"})],
         )
 

@@ -26,7 +26,7 @@ from reliability.study.spelling import folded, identity
 Spellings = dict[str, str]
 EMPTY_LIST = "[]"
 _MOST_STEPS, _MOST_CODES = 30, 300
-_CODE = re.compile(r"\d+\.[1-9]\d*")
+_CODE = re.compile(r"\d+\.[1-9]\d?")
 
 
 def spellings(

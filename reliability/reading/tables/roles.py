@@ -4,6 +4,11 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 _WORDS = {
     "item": "item items unit units subject task doc document example instance sample stimulus case target "
     "image img video audio clip file filename url tweet post message sentence segment utterance pair object "
@@ -31,11 +36,16 @@ _WORDS = {
     "confidence date time timestamp created updated submitted status rt elapsed ms latency batch",
 }
 _KIND_OF = {word: kind for kind, words in _WORDS.items() for word in words.split()}
-_KEY_WORDS = {"id", "ids", "uid", "uuid", "idx", "index", "key", "name", "no", "nr", "num", "number", "hash", "pid"}  # fmt: skip
-_PLAINEST = {"item", "rater", "annotator", "worker", "coder", "judge", "label", "run", "repetition", "replication", "rerun", "replicate", "text"}  # fmt: skip
+_KEY_WORDS = _set("id ids uid uuid idx index key name no nr num number hash pid")
+_PLAINEST = _set(
+    "item rater annotator worker coder judge label run repetition replication rerun replicate text"
+)
 _OFFICIAL = {"true", "actual", "master", "official"}
 _ASKING = {"is", "has", "does", "how"}
-_OCCASIONS = {"original", "initial", "test", "retest", "pre", "post", "before", "after", "first", "second", "again", "baseline", "followup", "pilot", "session", "time"}  # fmt: skip
+_OCCASIONS = _set(
+    "original initial test retest pre post before after first second again "
+    "baseline followup pilot session time"
+)
 _RATER_STEMS = {"ann", "annot", "obs", "label", "rating", "annotation"}
 _JOINED_KEY = re.compile(r"(\w{3,}?)(id|name|index)")
 _LONGEST_NAME = 5
@@ -55,6 +65,10 @@ class Role:
     @property
     def strong(self) -> bool:
         return self.plainness > MENTIONS
+
+    @property
+    def is_plainest(self) -> bool:
+        return self.plainness == PLAINEST
 
     def says(self, *kinds: str) -> bool:
         return self.strong and self.kind in kinds
@@ -142,4 +156,5 @@ def names_an_item(name: str) -> bool:
     """Whether a heading is itself an item, as "image 12", a sentence and a file's name are."""
     stem = stem_of(name) or ""
     is_file = re.search(r"\.[^\W\d]\w{2,3}$|^https?://", name)
-    return _KIND_OF.get(stem) in ("item", "question") or stem == "q" or len(words_of(name)) > _LONGEST_NAME or bool(is_file)  # fmt: skip
+    is_numbered = stem == "q" or _KIND_OF.get(stem) in ("item", "question")
+    return is_numbered or bool(is_file) or len(words_of(name)) > _LONGEST_NAME

@@ -3,7 +3,8 @@
 import pytest
 
 from reliability import InputError
-from tests.files import as_csv, as_lines, literally as read
+from tests.files import answer, as_csv, as_lines
+from tests.files import literally as read
 from tests.reading.exports.simulated import (
     ITEMS,
     MOOD,
@@ -124,14 +125,16 @@ def doccano(label):
 def test_doccanos_files_are_its_annotators():
     files = doccano(lambda pair: [MOOD[pair]])
     assert (sorted(read(files).main.raters), scored(read(files))) == (RATERS, expected(MOOD))
-    assert len(read(files, **said(read(files))["files-as-raters/members"].fixes[0].options).main.runs) == 3
+    assert len(read(files, files="runs").main.runs) == 3
 
 
-def test_doccanos_empty_lists_are_warned_of():
-    files = doccano((TAGS | {(0, "bo"): []}).get)
-    study = read(files, **said(read(files))["empty-or-unvisited"].fixes[0].options)
-    assert scored(study) == expected({pair: each for pair, each in TAGS.items() if pair != (0, "bo")})
-    assert "empty-or-unvisited" not in said(study)
+def test_doccanos_empty_lists_are_asked_about():
+    answers = TAGS | {(0, "bo"): []}
+    files = doccano(answers.get)
+    assert scored(answer(files, "means no rating")) == expected(
+        {pair: each for pair, each in TAGS.items() if pair != (0, "bo")}
+    )
+    assert scored(answer(files, "is a rating")) == expected(answers)
 
 
 def test_doccanos_csv_joins_labels_with_a_mark():

@@ -9,7 +9,8 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import CoveredTableCell, Table, TableCell, TableRow
 from odf.text import P
 
-from tests.files import as_lines, literally as read
+from tests.files import accepted, answer, as_lines
+from tests.files import literally as read
 from tests.reading.exports.simulated import (
     ITEMS,
     MOOD,
@@ -31,8 +32,11 @@ def test_a_map_from_rater_to_label(holder):
         {"id": item, holder: {rater: MOOD[item, rater] for rater in RATERS}, "votes": {"calm": 1, "tense": 2}}
         for item in ITEMS
     ]
-    study = read(as_lines(records))
-    assert (sorted(study.main.raters), scored(study)) == (RATERS, expected(MOOD))
+    study = read(as_lines(records)) if holder == "raters" else answer(as_lines(records), "are raters")
+    assert ([name.removeprefix(f"{holder}.") for name in sorted(study.main.raters)], scored(study)) == (
+        RATERS,
+        expected(MOOD),
+    )
 
 
 def test_a_crowds_map_is_known_by_the_list_of_its_keys():
@@ -54,7 +58,7 @@ def test_a_crowds_map_is_known_by_the_list_of_its_keys():
     ],
 )
 def test_maps_of_several_questions(record):
-    study = read(as_lines({"id": item, **record(item)} for item in ITEMS))
+    study = accepted(as_lines({"id": item, **record(item)} for item in ITEMS))
     assert (scored(study, "mood"), scored(study, "topic")) == (expected(MOOD), expected(TOPIC))
 
 

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.files import as_csv, as_lines, literally as read
+from tests.files import as_csv, as_lines
+from tests.files import literally as read
 from tests.reading.exports.simulated import (
     ITEMS,
     MOOD,

@@ -1,7 +1,8 @@
 import pytest
 
 from reliability import InputError
-from tests.files import as_csv, literally as read
+from tests.files import accepted, answer, as_csv
+from tests.files import literally as read
 from tests.reading.exports.simulated import (
     ITEMS,
     MOOD,
@@ -13,7 +14,6 @@ from tests.reading.exports.simulated import (
     TEXTS,
     TOPIC,
     expected,
-    said,
     scored,
 )
 
@@ -100,7 +100,7 @@ def test_google_forms_in_any_language(heading):
 def test_sheets_and_logs_that_start_with_times_are_no_forms():
     time = "2026-01-02 10:00:00"
     wide = [[time, f"s{item}", *(MOOD[item, rater] for rater in RATERS)] for item in ITEMS]
-    assert scored(read(as_csv([["when", "clip", *RATERS], *wide]))) == expected(MOOD)
+    assert scored(accepted(as_csv([["when", "clip", *RATERS], *wide]))) == expected(MOOD)
     log = [[n, time, time, "pilot", rater, item, MOOD[item, rater]] for n, (item, rater) in enumerate(PAIRS)]
     assert scored(read(as_csv([["n", "from", "to", "job", "rater", "item", "label"], *log]))) == expected(
         MOOD
@@ -124,11 +124,11 @@ def google(answers, write=str):
     return as_csv([["Timestamp", *TEXTS], *rows])
 
 
-def test_googles_choices_are_split_at_semicolons_and_doubted_at_commas():
+def test_googles_choices_are_split_at_semicolons_and_asked_about_at_commas():
     answers = {pair: ["calm", label] if label != "calm" else [label] for pair, label in MOOD.items()}
     assert scored(read(google(answers, ";".join))) == expected(answers)
     text = google(answers, ", ".join)
-    assert scored(read(text, **said(read(text))["separator/whole"].fixes[0].options)) == expected(answers)
+    assert scored(answer(text, "several labels")) == expected(answers)
 
 
 @pytest.mark.parametrize(

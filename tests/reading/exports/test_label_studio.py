@@ -3,7 +3,8 @@ import json
 import pytest
 
 from reliability import InputError
-from tests.files import as_csv, literally as read
+from tests.files import as_csv
+from tests.files import literally as read
 from tests.reading.exports.simulated import (
     ITEMS,
     MOOD,
@@ -178,7 +179,7 @@ def test_it_asks_when_nothing_tells_data_from_answers():
     files = own_files(
         lambda item, _: {"text": TEXTS[item], "mood": MOODS[item % 3], "source": "ab"[item % 2]}
     )
-    with pytest.raises(InputError, match=r"mood.*source") as refusal:
+    with pytest.raises(InputError, match="which its answers") as refusal:
         read(files, files="raters")
     assert read(files, files="raters", **refusal.value.fixes[0].options).labels == MOODS
 

@@ -4,7 +4,8 @@ import random
 import pytest
 
 from reliability import InputError
-from tests.files import as_csv, literally as read
+from tests.files import as_csv
+from tests.files import literally as read
 from tests.reading.exports.simulated import (
     ITEMS,
     MOOD,
@@ -92,13 +93,12 @@ def test_scores_browser_details_and_embedded_data_are_no_items(headers):
     assert "SC0" in said(study)["not-ratings/survey"].message
 
 
-def test_background_questions_on_the_same_codes_are_left_out_with_a_warning():
+def test_background_questions_on_the_same_codes_are_left_out_and_reported():
     consent = column("Q40", lambda _: 1, "Do you agree to take part?")
     gender = column("Q41", lambda rater: len(rater) - 1, "How do you describe yourself?")
-    text = survey([consent, *items(STARS), gender])
-    notice = said(read(text))["not-ratings/unlike"]
-    assert scored(read(text)) == expected(STARS)
-    assert len(scored(read(text, **notice.fixes[0].options))) == len(ITEMS) + 2
+    study = read(survey([consent, *items(STARS), gender]))
+    assert scored(study) == expected(STARS)
+    assert said(study)["not-ratings/left-out"].fields["columns"] == ["Q40", "Q41"]
 
 
 @HEADERS
