@@ -342,11 +342,17 @@ def _set_aside(result: Planned) -> None:
         plan = group.readings[0].plan
         columns = (*plan.item, *plan.label[:_COLUMNS_MATCHED])
         is_stated = group.case.options.label or group.case.may_stand_alone(plan)
-        return bool(is_joining and group.doubt and not is_stated) and not any(map(group.case.occurs_elsewhere, columns))
+        return bool(is_joining and group.doubt and not is_stated) and not any(
+            map(group.case.occurs_elsewhere, columns)
+        )
 
     foreign = list(filter(is_foreign, result._groups))
     result._groups = [each for each in result._groups if each not in foreign]
-    refused = [each for each in result.failures if isinstance(each.error, NoRatingsError) and (result._groups or is_joining)]
+    refused = [
+        each
+        for each in result.failures
+        if isinstance(each.error, NoRatingsError) and (result._groups or is_joining)
+    ]
     result.failures = [each for each in result.failures if each not in refused]
     if files := [each.name for each in refused] + [name for each in foreign for name in each.case.files]:
         result.notices.append(SET_ASIDE(files=files))

@@ -182,7 +182,7 @@ CASES = {
     "set-aside": case({"a.csv": LONG, "budget.csv": "post,euros\nrent,900\nfood,300\n"}),
     "files-as-batches": case(
         {
-            f"{nth}.csv": mturk_blank().replace("Approved,", f"Approved,{nth}").replace("cat", f"cat{nth}")
+            f"{nth}.csv": mturk_blank().replace("Approved,", f"Approved,{nth}").replace("\nh", f"\nh{nth}")
             for nth in (1, 2)
         }
     ),

@@ -52,7 +52,9 @@ class Case:
     def has_twin(self) -> bool:
         """Whether another file has about as many rows, so that their order could match them."""
         rows = len(self.profile)
-        return bool(self.profile.file) or any(NEARLY * rows <= len(each) <= rows / NEARLY for each in self.others)
+        return bool(self.profile.file) or any(
+            NEARLY * rows <= len(each) <= rows / NEARLY for each in self.others
+        )
 
     def free(self, plan: Plan) -> list[str]:
         """The columns that hold something and have no role yet."""

@@ -1,9 +1,10 @@
 """All readings of some files with the same columns, and the options that state each."""
 
-import numpy as np
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from reliability.notices.errors import InputError
 from reliability.notices.files import NOT_RATINGS

@@ -40,7 +40,7 @@ def role_of_files(pieces: Sequence[Piece], options: ReadOptions) -> dict[str, An
             return {}
         answers = [*filter(None, [better_key(pieces)]), *([RATERS] if singles else []), BATCHES, RUNS]
         return Doubt("files", "the files share few items or none", tuple(answers))
-    if not _ask_alike(pieces):
+    if not _ask_alike(pieces, options):
         return Doubt(
             "files",
             "the files hold different labels",
@@ -140,7 +140,7 @@ def _share_items(pieces: Sequence[Piece]) -> bool:
     return 2 * sharing > len(pieces) - 1
 
 
-def _ask_alike(pieces: Sequence[Piece]) -> bool:
+def _ask_alike(pieces: Sequence[Piece], options: ReadOptions) -> bool:
     """Whether the files have the same labels, and no headings that name different questions."""
     if pieces[0].export.spans:
         return True
@@ -155,7 +155,8 @@ def _ask_alike(pieces: Sequence[Piece]) -> bool:
     headed = [
         {frozenset(words_of(name)).difference(words_of(piece.body.stem)) for name in piece.plan.questions}
         for piece in pieces
-        if all(name and not role_of(name).says("label") for name in piece.plan.questions)
+        if not options.label
+        and all(name and not role_of(name).says("label") for name in piece.plan.questions)
     ]
     # Beside its own name, "fluency" in fluency.csv says nothing more, and neither does another file's.
     headed = [own if any(own) else {frozenset([str(nth)])} for nth, own in enumerate(headed)]

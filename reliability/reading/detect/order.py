@@ -1,6 +1,5 @@
 """Which of the readings that are offered comes first. These are rough hints, and they decide nothing."""
 
-from reliability.reading.tables.roles import words_of
 from collections.abc import Iterable
 
 import numpy as np
@@ -12,7 +11,14 @@ from reliability.reading.detect.headings import Grid
 from reliability.reading.detect.plan import Plan
 from reliability.reading.tables.numbers import is_not_available
 from reliability.reading.tables.profile import FEW_VALUES
-from reliability.reading.tables.roles import is_asked, names_a_rater, names_a_run, names_an_item, role_of
+from reliability.reading.tables.roles import (
+    is_asked,
+    names_a_rater,
+    names_a_run,
+    names_an_item,
+    role_of,
+    words_of,
+)
 from reliability.stats.alpha import alpha_value
 from reliability.stats.arrays import Ints
 from reliability.stats.counts import Counts

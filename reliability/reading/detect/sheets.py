@@ -315,8 +315,15 @@ def core_of(profile: Profile, family: list[str]) -> list[str]:
     if len(called := list(filter(names_a_rater, family))) > 1 or len(numbered) > 1:
         return called if len(called) > 1 else numbered
     # A mean has fractions, and a legend beside the table names each label once.
-    is_legend = [each.distinct == each.filled <= len(profile) / 4 and not each.is_numeric for each in map(profile.__getitem__, family)]
-    whole = [name for name, odd in zip(family, is_legend, strict=True) if not odd and not profile[name].has_fractions]
+    is_legend = [
+        each.distinct == each.filled <= len(profile) / 4 and not each.is_numeric
+        for each in map(profile.__getitem__, family)
+    ]
+    whole = [
+        name
+        for name, odd in zip(family, is_legend, strict=True)
+        if not odd and not profile[name].has_fractions
+    ]
     if len(family) > len(whole) > max(1, len(family) / 2):
         family = whole
     odd = unlike_raters(profile, family)

@@ -58,7 +58,11 @@ def settle_level(draft: Draft, options: ReadOptions, *, sets: bool) -> tuple[Dra
 
 def _plainest(draft: Draft, label: Column, values: Floats, words: list[str]) -> Level:
     """Where the labels may be a scale and that matters, the reader goes on to ask."""
-    if not words and (np.modf(values)[0].any() or len(values) > limits.LABELS or _are_all_different(len(values), label.filled, draft)):
+    if not words and (
+        np.modf(values)[0].any()
+        or len(values) > limits.LABELS
+        or _are_all_different(len(values), label.filled, draft)
+    ):
         draft.ledger.note(say.LEVEL_OF_MEASUREMENTS())
         return "interval"
     draft.ledger.note(
