@@ -12,14 +12,13 @@ import pandas as pd
 import pytest
 
 import reliability
-from reliability import api, scorecard
 from reliability.cli import commands
 from reliability.presentation.command_line import command_for
-from reliability.study import study as study_module
 from reliability.study.fields import options_of
 from reliability.study.options import ReadOptions
 from reliability.study.settings import Settings
-from tests.files import DEMOS, demo
+from tests.cards import shared_demo
+from tests.files import DEMOS
 from tests.results import numbers
 
 (HEADLINES,) = DEMOS["headlines"].paths
@@ -32,13 +31,14 @@ def test_every_option_is_a_keyword():
         )
 
 
-@pytest.mark.parametrize("module", [api, scorecard, study_module], ids=lambda module: module.__name__)
-def test_the_docstring_examples_run(module, tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["read", "Scorecard", "Study"])
+def test_the_docstring_examples_run(name, tmp_path, monkeypatch):
     """They go on from the example in the docstring of `Study`."""
     monkeypatch.chdir(tmp_path)
-    given = {}
+    given, module = {}, inspect.getmodule(getattr(reliability, name))
     exec(doctest.script_from_examples(reliability.Study.__doc__), given)
-    result = doctest.testmod(module, globs=given | vars(api) | {"card": reliability.score(given["study"])})
+    public = {each: getattr(reliability, each) for each in reliability.__all__}
+    result = doctest.testmod(module, globs=given | public | {"card": reliability.score(given["study"])})
     assert result.attempted
     assert not result.failed
 
@@ -58,7 +58,7 @@ def test_every_public_function_has_its_parameters_and_an_example(manual):
 
 @pytest.mark.parametrize("key", ["tickets", "comments", "reviews"])
 def test_the_printed_command_gives_the_same_numbers(key, cli):
-    study = demo(key)
+    study = shared_demo(key)
     edited = study.merge_labels(study.labels[:2], into="a, b = c") if key == "tickets" else study
     card = reliability.score(edited, seed=5, target=0.9)
     command = command_for(
@@ -113,7 +113,7 @@ def test_an_output_never_overwrites_an_input(cli, tmp_path):
 
 @pytest.mark.parametrize(("kind", "suffix"), [("pdf", "csv"), ("json", "json"), ("xlsx", "xlsx")])
 def test_a_forgotten_output_name_loses_no_ratings(kind, suffix, cli, tmp_path):
-    frame = demo("tickets").to_frame()
+    frame = shared_demo("comments").to_frame().head(70)
     first, second, output = (tmp_path / name for name in (f"1.{suffix}", f"2.{suffix}", f"out.{kind}"))
     for path in (first, second):
         getattr(frame, {"xlsx": "to_excel"}.get(suffix, f"to_{suffix}"))(path)

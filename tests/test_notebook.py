@@ -4,6 +4,7 @@ import contextlib
 import inspect
 import re
 import warnings
+from pathlib import Path
 
 import krippendorff
 import numpy as np
@@ -12,10 +13,10 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 
 import reliability
-from reliability.dashboard.bundle import ROOT
 from reliability.presentation import chart_names
 from reliability.presentation.keywords import in_keywords
 
+ROOT = Path(__file__).resolve().parents[1]
 ORDER = ["low", "mid", "high"]
 # Three raters by eight items.
 CODES = np.array([[0, 1, 2, 2, 0, 1, np.nan, 2], [0, 1, 1, 2, 0, 0, 1, 2], [1, np.nan, 2, 2, 0, 1, 0, 0]])

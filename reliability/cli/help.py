@@ -11,7 +11,9 @@ GROUPS = {
     "Labels": "level order missing rename exact_labels decimal duplicates separator positive reference "
     "candidates aggregate",
     "Several questions": "question question_column in_question each_question",
-    "Runs, rounds and batches": "rename_run skip_run rater_ids round first_round further_round batch decisions",
+    "Runs, rounds and batches": (
+        "rename_run skip_run rater_ids round first_round further_round batch decisions"
+    ),
     "Slices, rater groups and model judges": "by group rater_table groups_as_runs judge epsilon",
     "Systems": "system input left right scale_minimum published",
     "Spans": "unit skip_misfits",

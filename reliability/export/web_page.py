@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Sequence
+from functools import cache
 from importlib.resources import files
 
 from reliability.export.direction import isolated
@@ -28,8 +29,6 @@ _TEXT_TAGS = {
 
 
 def to_html(report: Report) -> str:
-    from plotly.offline import get_plotlyjs
-
     cautions = "".join(f'<p class="bullet">{escape(text)}</p>' for text in report.cautions)
     first = _overview(report.overview) if report.overview else _scorecard(report.sheets[0])
     sheets = "".join(
@@ -45,13 +44,21 @@ def to_html(report: Report) -> str:
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
         '<meta name="viewport" content="width=device-width, '
         f'initial-scale=1"><title>{_plain(report.title)}</title>'
-        f"<style>{style}</style><script>{escaping_controls(get_plotlyjs())}</script></head>\n<body><main><h1>{escape(report.title)}</h1>"
+        f"<style>{style}</style><script>{_plotly_script()}</script></head>\n<body><main><h1>{escape(report.title)}</h1>"
         f'<p class="note">{escape(report.size)}</p>{_opening(report.opening)}'
         f"{first}{'<h3>Read with care</h3>' * bool(cautions)}{cautions}"
         f'<p class="note">{escape(report.cut_offs)}</p>{sections}'
         f'<p class="note">{PRODUCT} {__version__} '
         f"{escape(report.date)}</p></main></body></html>\n"
     )
+
+
+@cache
+def _plotly_script() -> str:
+    """Plotly's own script, whose megabytes take longer to escape than most reports take to write."""
+    from plotly.offline import get_plotlyjs
+
+    return escaping_controls(get_plotlyjs())
 
 
 def escape(text: str) -> str:

@@ -1,6 +1,7 @@
 """Over simulated studies of every kind, the scorecard never contradicts itself."""
 
 import re
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,6 @@ import reliability
 from reliability.presentation import answers
 from reliability.presentation.cards import cards, ground_truth_card
 from reliability.presentation.judgement import judgement
-from reliability.presentation.methods_text import methods_paragraph
 from tests.stats.samples import LEVELS
 
 STUDIES, AT_ONCE = 240, 20
@@ -69,8 +69,8 @@ def grades_between(low, high, cut_offs):
     return set(["low", "medium", "high"][ends[0] : ends[1] + 1])
 
 
-def check_open_verdicts(card, shown):
-    runs, pairs = card.table("runs"), card.table("pairs")
+def check_open_verdicts(table_named, shown):
+    runs, pairs = table_named("runs"), table_named("pairs")
     for column, table, name, cut_offs in (
         ("agreement", runs, "alpha", (0.5, 0.67)),
         ("replicability", pairs, "normalized_xrr", (0.7, 0.9)),
@@ -90,7 +90,8 @@ def check_open_verdicts(card, shown):
         assert shown["ground_truth"].tone == "mixed"
 
 
-def check_judgement(card, result, shown):
+def check_judgement(card, table_named, shown):
+    result = card.to_dict()
     found, codes = result["judgement"], {each["code"] for each in result["advice"]}
     for code, others in CONFLICTS.items():
         assert code not in codes or codes.isdisjoint(others.split()), codes
@@ -105,25 +106,25 @@ def check_judgement(card, result, shown):
     if "reliable" in codes:
         assert found["fit_for"] in USABLE
         assert "not yet" not in found["could_be"]
-    for _, row in card.table("uses").set_index("use").iterrows():
+    for _, row in table_named("uses").set_index("use").iterrows():
         if row.name == found["fit_for"] and not round(row["value_low"], 2) >= row["cut_off"]:
             assert found["could_be"]
             assert "probably" in found["headline"]
     if shown["replicability"].tone == "good":
         assert codes.isdisjoint({"chance-level", "pools-differ", "runs-not-independent"})
-    changed = card.table("changed_items")["item"].nunique()
+    changed = table_named("changed_items")["item"].nunique()
     if "No item changed between runs" in answers.contested(card._analysis):
         assert (changed, "items-moved" in codes) == (0, False)
 
 
-def check_numbers(card, shown):
+def check_numbers(card, table_named, shown):
     """Each sentence takes its numbers from the tables that it is about."""
 
     def numbers_in(*names):
-        tables = (card.table(name).select_dtypes("number") for name in names)
+        tables = (table_named(name).select_dtypes("number") for name in names)
         return {f"{value:z.2f}" for table in tables for value in table.to_numpy(float).ravel()}
 
-    found, analysis = judgement(card._analysis), card._analysis
+    found = judgement(card._analysis)
     runs, pairs, plans = numbers_in("runs"), numbers_in("pairs"), {"0.80"} | numbers_in("forecast")
     sentences = [(found.reason, numbers_in("uses") | runs), (" ".join(shown["agreement"].lines), runs)]
     sentences += [
@@ -132,13 +133,13 @@ def check_numbers(card, shown):
     about = {"single-ratings-weak": plans | pairs, "high-variability": plans, "target-unreachable": plans}
     about["not-reproducible"] = pairs | {"0.60"}
     about["categories-differ"] = numbers_in("category_pairs")
-    about["weak-category"] = {f"{x:z.2f}" for x in card.table("categories").groupby("label")["alpha"].mean()}
+    about["weak-category"] = {f"{x:z.2f}" for x in table_named("categories").groupby("label")["alpha"].mean()}
     sentences += [
         (each.text, about.get(each.code, runs | pairs))
         for each in (*found.steps, *found.others)
         if each.code not in ("rater-offset", "subjective-task")
     ]
-    for text, known in [*sentences, (methods_paragraph(analysis), None)]:
+    for text, known in [*sentences, (card.to_methods().partition("\n@")[0], None)]:
         assert not re.search(r"-0\.00\b|\bnan\b|None|the paper", text), text
         assert known is None or set(re.findall(r"-?\d+\.\d\d\b", text)) <= known, text
 
@@ -149,6 +150,7 @@ def test_nothing_conflicts_and_nothing_open_is_shown_as_settled(first):
         print("seed", seed)
         card = reliability.score(simulated(seed), power_draws=10)
         shown = cards(card._analysis) | {"ground_truth": ground_truth_card(card._analysis)}
-        check_open_verdicts(card, shown)
-        check_judgement(card, card.to_dict(), shown)
-        check_numbers(card, shown)
+        table_named = cache(card.table)
+        check_open_verdicts(table_named, shown)
+        check_judgement(card, table_named, shown)
+        check_numbers(card, table_named, shown)

@@ -1,18 +1,20 @@
 """Each simulated demo leads to the pattern that its generator planted."""
 
+import re
 import runpy
 
 import pandas as pd
 import pytest
 
 import reliability
-from reliability.analysis.tables import TABLES, applies
-from reliability.dashboard.bundle import DEMO_FOLDER
-from tests.files import DEMOS, demo
+from tests.cards import SPAN_TABLES, TABLES, scored_demo, tables_of
+from tests.files import DEMOS
+
+GENERATOR = DEMOS["headlines"].paths[0].with_name("generate.py")
 
 
 def scored(key):
-    card = reliability.score(demo(key))
+    card = scored_demo(key)
     return card, {each["code"]: f"{each['title']} {each['text']}" for each in card.to_dict()["advice"]}
 
 
@@ -21,7 +23,7 @@ def verdicts(card):
 
 
 def test_the_files_are_what_the_generator_writes(tmp_path):
-    runpy.run_path(DEMO_FOLDER / "generate.py")["main"](tmp_path)
+    runpy.run_path(GENERATOR)["main"](tmp_path)
     written = {path.name: path.read_text() for path in tmp_path.iterdir()}
     assert written == {path.name: path.read_text() for each in DEMOS.values() for path in each.paths}
     assert all("simulated" in name for name in written)
@@ -29,8 +31,10 @@ def test_the_files_are_what_the_generator_writes(tmp_path):
 
 @pytest.mark.parametrize("key", DEMOS)
 def test_every_table_has_its_columns(key):
-    card = reliability.score(demo(key))
-    assert all(len(card.table(name).columns) for name in TABLES if applies(name, card._analysis))
+    card = scored_demo(key)
+    tables, refusals = tables_of(card)
+    assert all(len(table.columns) for table in tables.values())
+    assert card.study.level == "spans" or set(refusals) == set(SPAN_TABLES)
     assert len(card.table("runs")) == len(card.study.run_names)
 
 
@@ -50,7 +54,7 @@ def test_tickets_have_a_confused_category_and_a_weak_run():
 
 def test_some_word_pairs_drift():
     card, advice = scored("word-pairs")
-    drifting = runpy.run_path(DEMO_FOLDER / "generate.py")["DRIFTING_PAIRS"]
+    drifting = runpy.run_path(GENERATOR)["DRIFTING_PAIRS"]
     assert "items-moved" in advice
     assert set(card.table("changed_items")["item"][:6]) == set(drifting)
 
@@ -85,3 +89,9 @@ def test_reviews_show_raters_groups_and_judges():
         "large model": True,
         "small model": False,
     }
+
+
+def test_the_manual_lists_every_table():
+    with pytest.raises(reliability.InputError, match="The tables are") as refusal:
+        scored_demo("photos").table("no such")
+    assert set(re.findall(r"\w+", str(refusal.value).partition("The tables are")[2])) == set(TABLES)

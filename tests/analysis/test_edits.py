@@ -8,7 +8,8 @@ import pytest
 import reliability
 from reliability.study.decisions import Decision
 from reliability.study.renaming import then_renamed
-from tests.files import as_lines, demo, notices, ratings, read
+from tests.cards import shared_demo
+from tests.files import as_lines, notices, ratings, read
 
 LABELS = ["cat", "dog", "cow", "hen", "pig", "dgo"]
 
@@ -55,7 +56,7 @@ def test_random_renames_and_edits_equal_making_them_in_the_file(seed):
 
 
 def test_raters_without_a_group_are_a_counted_loss():
-    frame = demo("tickets").to_frame().query("run == 'week 1'")
+    frame = shared_demo("tickets").to_frame().query("run == 'week 1'")
     pools = {"coder 1": "a", "coder 2": "a", "coder 3": "b", "coder 4": "b"}
     study = reliability.read(frame.assign(pool=frame["rater"].map(pools)), group="pool").groups_as_runs(
         "pool"
@@ -69,7 +70,7 @@ def test_raters_without_a_group_are_a_counted_loss():
 
 
 def test_leaving_a_rater_out_says_from_which_runs_and_what_became_of_alpha(cli, tmp_path):
-    demo("comments").to_frame().assign(rater=lambda table: "r" + table["rater"].str[1:]).to_csv(
+    shared_demo("comments").to_frame().assign(rater=lambda table: "r" + table["rater"].str[1:]).to_csv(
         path := tmp_path / "a.csv", index=False
     )
     everywhere, once = (

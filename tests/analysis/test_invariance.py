@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import reliability
+from tests.cards import shared_demo
 from tests.files import DEMOS, demo
 from tests.results import numbers
 
@@ -59,9 +60,9 @@ def test_the_documented_group_by_gives_the_same_scorecard(manual):
 
 
 def test_an_edit_equals_editing_the_file_and_can_be_undone():
-    study = demo("tickets")
+    study = shared_demo("tickets")
     merged = study.merge_labels(["billing", "refund"], into="billing")
     assert numbers(reliability.score(merged).to_dict()) == numbers(
         reliability.score(demo("tickets", rename={"refund": "billing"})).to_dict()
     )
-    assert reliability.score(merged.undo()).to_dict() == reliability.score(study).to_dict()
+    assert reliability.score(merged.undo()).to_dict() == reliability.score(demo("tickets")).to_dict()

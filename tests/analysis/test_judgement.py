@@ -7,8 +7,7 @@ from pytest import approx
 
 import reliability
 from benchmarks.public_data import word_similarity
-from reliability.presentation import answers
-from reliability.presentation.cards import cards, ground_truth_card
+from tests.cards import card_row, report_text, scored_demo, shared_demo
 from tests.files import demo, notices
 from tests.results import pdf_pages
 
@@ -42,7 +41,7 @@ def two_on_a_scale(**options):
     ],
 )
 def test_every_front_opens_with_the_judgement(key, use):
-    card = reliability.score(demo(key))
+    card = scored_demo(key)
     found = card.to_dict()["judgement"]
     assert found["fit_for"] == use
     for text in (
@@ -70,7 +69,7 @@ def test_close_votes_that_repeat_are_fit_as_shares():
 
 
 def test_the_effects_are_what_the_edits_give():
-    tickets, reviews = reliability.score(demo("tickets")), reliability.score(demo("reviews"))
+    tickets, reviews = scored_demo("tickets"), scored_demo("reviews")
     merged = (
         reliability.score(tickets.study.merge_labels(["billing", "refund"])).table("runs")["alpha"].mean()
     )
@@ -85,14 +84,15 @@ def test_the_effects_are_what_the_edits_give():
     [("word-pairs", 0.8, "1 rater"), ("tickets", 0.98, "to over"), ("comments", 0.99, "not reachable")],
 )
 def test_the_json_and_the_comparison_give_the_card_s_answer_on_power(key, target, words):
-    card = reliability.score(demo(key), target=target)
-    result, shown = card.to_dict(), cards(card._analysis)["power"]
+    card = scored_demo(key, target=target)
+    result, (shown, numbers) = card.to_dict(), card_row(card, "Power")
+    verdict = shown.partition(" (could be")[0]
     power, row = result["scorecard"]["power"], reliability.compare([card]).to_frame().iloc[0]
-    assert words in shown.verdict
+    assert words in verdict
     assert power == result["questions"][0]["scorecard"]["power"]
-    assert power["verdict"] == row["power"] == shown.verdict != power["paper"]["verdict"]
+    assert power["verdict"] == row["power"] == verdict != power["paper"]["verdict"]
     assert row["power_published_rule"] == power["paper"]["verdict"]
-    assert (power["paper"]["verdict"] or "no answer") in shown.lines[1]
+    assert (power["paper"]["verdict"] or "no answer") in numbers.partition("Published rule")[2]
 
 
 def test_a_steady_offset_is_found_and_measurements_have_no_categories():
@@ -109,7 +109,7 @@ def test_a_steady_offset_is_found_and_measurements_have_no_categories():
 
 
 def test_the_pool_that_swaps_two_labels_is_named_with_them():
-    text = advice(reliability.score(demo("emotions")))["categories-differ"]
+    text = advice(scored_demo("emotions"))["categories-differ"]
     assert text.startswith("“pool D” differs from the others on")
     assert text.count("“pride”") >= 2 <= text.count("“triumph”")
 
@@ -144,7 +144,7 @@ def test_an_aggregate_that_the_labels_do_not_allow_is_refused_unless_a_question_
 
 
 def test_recurring_ids_are_people_unless_they_are_seats():
-    frame = demo("comments").to_frame().assign(rater=lambda table: table["rater"].str[1:])
+    frame = shared_demo("comments").to_frame().assign(rater=lambda table: table["rater"].str[1:])
     people, seats = reliability.read(frame), reliability.read(frame, rater_ids="seats")
     assert "7 rater IDs" in notices(people)["same-raters"]
     assert "same-raters" not in notices(seats)
@@ -163,7 +163,7 @@ def test_a_judge_that_misses_the_rare_label_fails_the_gate(public_data):
 
     constant, careful = scored("always-safe"), scored("careful")
     assert (constant.passed, careful.passed) == (False, True)
-    assert "cannot stand in" in pdf_pages(constant.to_pdf())[0]
+    assert "cannot stand in" in pdf_pages(constant.to_pdf(sections="none"))[0]
     assert constant.table("judge_categories")["recall"].tolist() == [1, 0]
     assert careful.to_dict()["judges"][0]["constant_answer"]["passes"]
 
@@ -211,29 +211,29 @@ def test_the_forecast_for_a_chosen_aggregate_is_what_the_rerun_gave(level, aggre
 
 def test_a_majority_on_a_scale_says_that_it_has_no_forecast():
     card = reliability.score(two_on_a_scale(level="ordinal", aggregate="majority")[0])
-    assert "no forecast" in " ".join(pdf_pages(card.to_pdf()))
+    assert "no forecast" in " ".join(pdf_pages(card.to_pdf(sections="power")))
     assert card.table("pairs")["ground_truth"][0] > 0.3
 
 
 def test_a_forecast_gives_way_to_what_the_reruns_reached():
-    apart, steady = (reliability.score(demo(key))._analysis for key in ("comments", "headlines"))
-    assert "reach only 0.23" in answers.beside_the_reruns(apart)
-    assert "missed" in cards(apart)["power"].note
-    assert "already reach 0.83 to 0.87" in answers.beside_the_reruns(steady)
+    apart, steady = map(scored_demo, ("comments", "headlines"))
+    assert "reach only 0.23" in report_text(apart, "power")
+    assert "missed" in report_text(apart).partition("Power")[2].partition("Stability")[0]
+    assert "already reach 0.83 to 0.87" in report_text(steady, "power")
 
 
 def test_the_judgement_names_a_run_that_agrees_where_the_others_do_not():
-    found = reliability.score(demo("tickets")).to_dict()["judgement"]
+    found = scored_demo("tickets").to_dict()["judgement"]
     assert "Within “week 1” and “week 2”, single ratings agree at 0.79 to 0.81" in found["reason"]
 
 
 def test_a_card_rounds_a_share_as_its_table_does(public_data):
     card = reliability.score(reliability.read(public_data / "scorecard-paper" / "PR_cleaned_dataset.csv"))
     assert card.table("pairs")["observed_agreement"].min() == pytest.approx(0.825)
-    assert "83% to 98%" in " ".join(ground_truth_card(card._analysis).lines)
+    assert "83% to 98%" in card_row(card, "Ground truth")[1]
 
 
 def test_a_rater_far_behind_the_rest_is_not_passed_over(public_data):
     card = reliability.score(word_similarity())
     lowest = card.table("raters")["rater_agreement"].min()
-    assert f"1 agrees clearly less than most ({lowest:.2f} against" in answers.raters(card._analysis.runs[0])
+    assert f"1 agrees clearly less than most ({lowest:.2f} against" in report_text(card, "raters")

@@ -8,11 +8,12 @@ import reliability
 from benchmarks.frames import long_frame
 from reliability.notices import results
 from reliability.notices.notice import Template
-from tests.files import as_csv, demo, notices, read
+from tests.cards import shared_demo
+from tests.files import as_csv, notices, read
 
 
 def two_runs(change):
-    frame = demo("comments").to_frame()
+    frame = shared_demo("comments").to_frame()
     first, second = (part for _, part in frame.groupby("run"))
     return reliability.read({"a": first.drop(columns="run"), "b": change(first, second).drop(columns="run")})
 
@@ -34,15 +35,15 @@ def many_ratings():
 
 
 STUDIES = {
-    "edited": lambda: demo("tickets").drop_labels(["login"]),
+    "edited": lambda: shared_demo("tickets").drop_labels(["login"]),
     "single-ratings": lambda: read("item,ann,bo\n1,x,x\n2,y,x\n3,y,\n"),
     "thin": lambda: read("item,ann,bo\n1,x,x\n2,y,x\n3,y,y\n"),
     "partial-overlap": lambda: two_runs(lambda _, second: second[70:]),
     "same-raters": lambda: two_runs(lambda first, _: first),
     "recoded": lambda: two_runs(swapped),
     "v-inflated": lambda: reliability.read(long_frame(300, labels=20, raters=10, runs=2)),
-    "difference-items-only": lambda: demo("photos"),
-    "small-groups": lambda: demo("reviews").exclude_raters(["expert 1", "expert 2", "expert 3"]),
+    "difference-items-only": lambda: shared_demo("photos"),
+    "small-groups": lambda: shared_demo("reviews").exclude_raters(["expert 1", "expert 2", "expert 3"]),
     "groups-sampled": many_groups,
     "power-sampled forecast-sampled": many_ratings,
     "p-approximate": lambda: reliability.read(long_frame(210_000, labels=100, runs=2)),
@@ -52,7 +53,7 @@ STUDIES = {
 @pytest.mark.parametrize("codes", STUDIES)
 def test_a_notice_appears_only_where_it_is_called_for(codes):
     assert set(codes.split()) <= set(notices(STUDIES[codes]()))
-    assert set(codes.split()).isdisjoint(notices(demo("tickets")))
+    assert set(codes.split()).isdisjoint(notices(shared_demo("tickets")))
 
 
 def test_every_code_has_a_case():

@@ -2,13 +2,14 @@
 
 import io
 import json
+import re
 
 import openpyxl
 import pandas as pd
 import pytest
 
 import reliability
-from reliability.presentation.overview import overview, raters_answer
+from tests.cards import scored_demo
 from tests.files import DEMOS, demo
 from tests.results import numbers, pdf_pages
 
@@ -18,7 +19,7 @@ QUESTIONS = ["topic", "tone", "quotes a source"]
 
 @pytest.fixture(scope="module")
 def card():
-    return reliability.score(demo("articles"))
+    return scored_demo("articles")
 
 
 @pytest.mark.parametrize("name", QUESTIONS)
@@ -38,12 +39,16 @@ def test_the_top_level_is_the_first_question_asked_for(card):
 
 
 def test_the_overview_puts_the_weakest_first_and_finds_the_careless_coder(card):
-    found, table = overview(card._analysis), card.table("questions")
-    assert [row.name for row in found.rows] == ["tone", "quotes a source", "topic"]
-    assert f"lowest alpha is {table['alpha'].min():.2f}" in found.agreement
+    page, table = card.to_html(sections="none").partition("</head>")[2], card.table("questions")
+    assert re.findall("<tr><td>(.*?)</td>", page.partition("</table>")[0]) == [
+        "tone",
+        "quotes a source",
+        "topic",
+    ]
+    assert f"lowest alpha is {table['alpha'].min():.2f}" in page
     assert len(table) == 6
     assert card.table("raters_across_questions").query("out_of_line")["rater"].tolist() == ["coder 3"]
-    assert "coder 3" in raters_answer(card._analysis, {})
+    assert "in several questions: “coder 3”" in card.to_html(sections="raters", show_raters=True)
 
 
 @pytest.mark.parametrize(

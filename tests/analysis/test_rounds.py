@@ -19,7 +19,8 @@ from reliability.stats.metric import Metric
 from reliability.stats.panels.allocation import Purchases
 from reliability.stats.panels.prospects import prospects
 from tests.asking import offered
-from tests.files import demo, notices, read
+from tests.cards import scored_demo
+from tests.files import notices, read
 from tests.results import pdf_pages
 from tests.stats.samples import sample
 
@@ -129,7 +130,7 @@ def test_confidence_is_calibrated():
 
 @pytest.mark.parametrize("key", ["tickets", "word-pairs", "emotions", "photos", "articles"])
 def test_every_kind_has_final_labels_whatever_the_row_order(key):
-    card = reliability.score(demo(key), budget=50)
+    card = scored_demo(key, budget=50)
     table = card.table("final_labels")
     assert len(table) == card.table("questions")["items"].sum()
     assert table["confidence"].dropna().between(0, 1).all()

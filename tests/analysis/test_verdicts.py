@@ -3,7 +3,8 @@ import pytest
 import reliability
 from reliability.analysis.verdicts import Verdict, grade, span
 from reliability.study.thresholds import PRESETS
-from tests.files import demo, notices, read
+from tests.cards import scored_demo, shared_demo
+from tests.files import notices, read
 
 
 @pytest.mark.parametrize(
@@ -27,13 +28,13 @@ def test_a_span_says_what_it_leaves_out():
 
 def test_own_cut_offs_never_pass_for_a_preset(tmp_path):
     (tmp_path / "rai.toml").write_text("[alpha]\nlow = 0.1\nhigh = 0.2\n")
-    result = reliability.score(demo("headlines"), thresholds=tmp_path / "rai.toml").to_dict()
+    result = scored_demo("headlines", thresholds=tmp_path / "rai.toml").to_dict()
     assert result["scorecard"]["agreement"]["verdict"] == "high"
     assert result["settings"]["thresholds"]["name"] == "rai (changed)"
 
 
 def test_one_run_of_three_ratings_gets_a_number_of_raters_and_a_cost():
-    frame = demo("reviews").to_frame()
+    frame = shared_demo("reviews").to_frame()
     pilot = reliability.read(frame[frame["rater"].isin(["crowd 1", "crowd 2", "crowd 3"])])
     result = reliability.score(pilot, target=0.8, cost_per_rating=0.05, planned_items=1000).to_dict()
     need = result["runs"][0]["need"]
@@ -50,7 +51,7 @@ def test_an_undefined_value_fails_a_gate():
 
 def test_a_thin_design_is_warned_of():
     assert "thin" in notices(read("item,ann,bo\n1,x,x\n2,y,x\n3,y,y\n"))
-    assert "thin" not in notices(demo("tickets"))
+    assert "thin" not in notices(shared_demo("tickets"))
 
 
 def test_prevalence_is_named_as_the_cause():

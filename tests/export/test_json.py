@@ -5,29 +5,21 @@ import pytest
 
 import reliability
 from reliability.export.json_result import MOST_INDENTED, as_json
-from tests.files import DEMOS, demo, read
-
-
-def closed(schema):
-    """The published schema allows later keys; this one also finds keys that it fails to describe."""
-    if isinstance(schema, list):
-        return list(map(closed, schema))
-    if not isinstance(schema, dict):
-        return schema
-    inner = {key: closed(value) for key, value in schema.items()}
-    return {"additionalProperties": False} | inner if "properties" in schema else inner
+from tests.cards import shared_demo
+from tests.files import DEMOS, read
+from tests.results import published_schema, validator
 
 
 def studies():
-    yield from map(demo, DEMOS)
+    yield from map(shared_demo, DEMOS)
     yield (
-        demo("reviews")
+        shared_demo("reviews")
         .exclude_raters(["crowd 9"])
         .groups_as_runs("pool")
         .with_provenance({"task": "Sentiment"})
     )
     yield (
-        demo("tickets")
+        shared_demo("tickets")
         .merge_labels(["billing", "refund"])
         .with_provenance({"runs": {"week 1": {"pay": "hourly"}}})
     )
@@ -35,16 +27,14 @@ def studies():
     yield read({"a.csv": "item,label\n1,x\n2,y\n", "b.csv": "item,label\n1,x\n2,x\n"}, files="runs")
 
 
-def test_results_are_strict_json_that_fits_the_schema(cli):
-    schema = json.loads(cli("schema").stdout)
-    jsonschema.Draft202012Validator.check_schema(schema)
-    validator = jsonschema.Draft202012Validator(closed(schema))
+def test_results_are_strict_json_that_fits_the_schema():
+    jsonschema.Draft202012Validator.check_schema(published_schema())
     for study in studies():
         card = reliability.score(study, cost_per_rating=0.1, fail_under={"xrr": 0.5}, power_draws=10)
         result = json.loads(card.to_json(), parse_constant=pytest.fail)
-        assert [(list(each.path), each.message[:200]) for each in validator.iter_errors(result)] == []
+        assert [(list(each.path), each.message[:200]) for each in validator().iter_errors(result)] == []
         assert result == card.to_dict()
-    assert not validator.is_valid(result | {"runs": [{"name": "a"}]})
+    assert not validator().is_valid(result | {"runs": [{"name": "a"}]})
 
 
 @pytest.mark.parametrize("repeats", [1, MOST_INDENTED])

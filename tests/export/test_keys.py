@@ -16,8 +16,6 @@ from python_calamine import CalamineWorkbook
 
 import reliability
 from reliability.export.spreadsheets import to_csv, to_sheet
-from reliability.reading.decisions import read_decisions
-from reliability.storage.sources import source_of_bytes
 from tests.files import as_csv, notices, read
 
 pytestmark = pytest.mark.filterwarnings("ignore::reliability.InputWarning")
@@ -87,7 +85,7 @@ def stripped(key):
 )
 @example([(key,) for key in ODD])
 @example(list(zip(ODD, ODD[::-1], strict=True)))
-def test_every_output_joins_back_to_the_input(keys):
+def test_every_output_joins_back_to_the_input(tmp_path_factory, keys):
     columns = ("id", "part")[: len(keys[0])]
     first, everything = first_round(keys, columns), {*keys, *((key,) * len(columns) for key in CLEAR)}
     card = reliability.score(read({"a.csv": first}, item=columns), budget=2 * len(keys))
@@ -100,7 +98,8 @@ def test_every_output_joins_back_to_the_input(keys):
     for form in ("csv", "xlsx", "parquet"):
         data = card.to_final_labels(form=form)
         assert sorted(keys_in(cells_of(data, form), form)) == sorted(everything), form
-        decided = read_decisions(source_of_bytes(f"final.{form}", data), card.study).all_or_refuse()
+        (path := tmp_path_factory.mktemp("keys") / f"final.{form}").write_bytes(data)
+        decided = reliability.read(card.study, decisions=path).decisions
         assert sorted(each.item for each in decided) == sorted(card.study.main.items), form
     for form in ("csv", "xlsx", "json", "zip"):
         queue = cells_of(card.to_queue(form=form), form)

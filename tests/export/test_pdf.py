@@ -13,6 +13,7 @@ from reliability.export.direction import isolated
 from reliability.export.pdf import missing_fonts
 from reliability.presentation.report import build_report, possible_texts
 from reliability.presentation.report_options import ReportOptions
+from tests.cards import scored_demo, shared_demo
 from tests.files import DEMOS, as_csv, demo, read
 from tests.results import pdf_pages
 
@@ -33,7 +34,7 @@ def with_labels(labels, runs=2):
 
 @pytest.mark.parametrize("key", DEMOS)
 def test_page_one_stands_alone(key):
-    card = reliability.score(demo(key))
+    card = scored_demo(key)
     (page,) = pdf_pages(card.to_pdf(sections="none"))
     assert all(
         title in page for title in ("Agreement", "Variability", "Power", "Stability", "Replicability", "rai")
@@ -43,17 +44,17 @@ def test_page_one_stands_alone(key):
 
 @pytest.mark.parametrize("key", DEMOS)
 def test_the_whole_report_meets_the_accessibility_standard(key):
-    assert is_accessible(reliability.score(demo(key)).to_pdf(show_raters=True, show_texts=True))
+    assert is_accessible(scored_demo(key).to_pdf(show_raters=True, show_texts=True))
 
 
 def test_the_same_input_gives_the_same_bytes():
-    first, second = (reliability.score(demo("comments")).to_pdf() for _ in range(2))
+    first, second = (card.to_pdf() for card in (scored_demo("comments"), reliability.score(demo("comments"))))
     assert first == second
     assert PdfReader(io.BytesIO(first)).metadata.creation_date is None
 
 
 def test_it_is_tagged_bookmarked_and_made_of_vectors():
-    data = reliability.score(demo("tickets")).to_pdf(paper="letter", date="May 2026")
+    data = scored_demo("tickets").to_pdf(paper="letter", date="May 2026")
     document, text = PdfReader(io.BytesIO(data)), " ".join(pdf_pages(data))
     assert "/StructTreeRoot" in document.root_object
     assert len(document.outline) > 5
@@ -64,7 +65,7 @@ def test_it_is_tagged_bookmarked_and_made_of_vectors():
 
 
 def test_raters_and_texts_appear_only_on_request():
-    card = reliability.score(demo("reviews"))
+    card = scored_demo("reviews")
     text = card.table("review")["text"][0]
     plain, shown = (" ".join(pdf_pages(card.to_pdf(show_raters=on, show_texts=on))) for on in (False, True))
     assert ("crowd 9" in plain, text in plain) == (False, False)
@@ -88,7 +89,7 @@ def test_many_categories_say_what_is_cut():
 
 
 def test_a_comparison_has_a_row_per_dataset():
-    data = reliability.compare({key: demo(key) for key in ("photos", "reviews")}).to_pdf()
+    data = reliability.compare({key: shared_demo(key) for key in ("photos", "reviews")}).to_pdf()
     (page,) = pdf_pages(data)
     assert is_accessible(data)
     assert "photos" in page

@@ -80,7 +80,7 @@ def test_default_reports_hold_no_name_and_no_text(seed):
         card = reliability.score(each, power_draws=10)
         page = card.to_html().partition("</head>")[2]
         for text in (page, card.to_markdown(), card.to_methods(), card.to_latex()):
-            assert re.findall(f".{{0,80}}{SECRET}.{{0,20}}", text, re.IGNORECASE) == []
+            assert leaks(text, SECRET) == []
     assert SECRET not in " ".join(pdf_pages(card.to_pdf())).lower()
     shown = card.to_html(sections=["raters"], show_raters=True, show_texts=True)
     assert SECRET in shown.partition("</head>")[2]
@@ -260,7 +260,8 @@ NAMING = ["items", "raters", "reading"]
 
 
 def leaks(text, canaries=f"{SECRET}|{TEXT}"):
-    return re.findall(f".{{0,80}}(?:{canaries}).{{0,20}}", text, re.IGNORECASE)
+    """Each with the words around it."""
+    return [text[max(each.start() - 80, 0) : each.end() + 20] for each in re.finditer(canaries, text.lower())]
 
 
 def page(card, sections=tuple(SECTIONS), **options):

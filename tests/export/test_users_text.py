@@ -12,7 +12,8 @@ import pytest
 
 import reliability
 from reliability.export.spreadsheets import to_csv
-from tests.files import as_csv, demo, read
+from tests.cards import shared_demo
+from tests.files import as_csv, read
 from tests.results import pdf_pages
 
 LABELS = ["=1+1", "<img src=x>", "#strong[a] *b* $c$", "\\input{x} 50%", "[red]d[/red]", "</script>"]
@@ -35,7 +36,7 @@ def card(table):
 
 
 def test_pdf(card):
-    assert " ".join(LABELS) in pdf_pages(card.to_pdf())[0]
+    assert " ".join(LABELS) in pdf_pages(card.to_pdf(), 1)[0]
 
 
 def test_html_is_escaped_and_offline(card):
@@ -71,12 +72,12 @@ def test_terminal(table, cli, tmp_path):
 
 
 def test_every_export_discloses_an_exclusion_and_the_original_alpha():
-    study = demo("reviews")
+    study = shared_demo("reviews")
     before = f"{reliability.score(study).table('runs')['alpha'][0]:.2f}"
     card = reliability.score(study.exclude_raters(["crowd 9", "crowd 10"]))
     book = openpyxl.load_workbook(io.BytesIO(card.to_xlsx()))
     texts = [card.to_json(), card.to_html(), card.to_methods(), card.to_markdown(), card.to_latex()]
-    texts += [pdf_pages(card.to_pdf())[0], str(list(book.worksheets[0].values))]
+    texts += [pdf_pages(card.to_pdf(), 1)[0], str(list(book.worksheets[0].values))]
     for text in texts:
         assert re.search(rf"2 raters.{{0,200}}{re.escape(before)}", text, re.DOTALL), text[:200]
 

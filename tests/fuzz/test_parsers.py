@@ -47,7 +47,7 @@ def study(kind):
 
 
 def saved(kind):
-    return {"a.reliability": to_saved_study(study(kind), study(kind).settings)}
+    return {"a.reliability": reliability.score(study(kind)).save()}
 
 
 def merged(engine):
@@ -139,7 +139,7 @@ def is_usable_or_refused(files):
         return False
     except reliability.InputError as error:
         return bool(str(error))
-    again = read({"again.reliability": to_saved_study(found, found.settings)})
+    again = read({"again.reliability": reliability.score(found).save()})
     alphas = [reliability.score(each).table("runs").alpha for each in (found, again)]
     return alphas[0].equals(alphas[1])
 

@@ -2,18 +2,16 @@
 
 import json
 
-import jsonschema
 import pandas as pd
 import pytest
 from pytest import approx
 
 import reliability
-from reliability.analysis.tables import TABLES, applies
-from reliability.export.json_result import schema
-from reliability.spans.export import final_spans
 from reliability.spans.presentation.aligned import aligned
 from reliability.spans.study.text import Span
-from tests.files import demo, read
+from tests.cards import SPAN_TABLES, scored_demo, tables_of
+from tests.files import read
+from tests.results import validator
 from tests.spans.made import as_frame, card_of, marked, random_study
 
 TEXT = "Dr Ada Byron saw New York City and Paris"
@@ -24,13 +22,13 @@ def of_one(*raters, text=TEXT):
 
 
 def final(card):
-    (line,) = map(json.loads, final_spans.to_json_lines(card._analysis).splitlines())
+    (line,) = map(json.loads, card.to_final_labels(form="jsonl").splitlines())
     return [(span["text"], span["label"]) for span in line["spans"]], line["source"]
 
 
 @pytest.fixture(scope="module")
 def entities():
-    return reliability.score(demo("entities"))
+    return scored_demo("entities")
 
 
 def test_the_demo_shows_what_was_planted(entities):
@@ -74,12 +72,13 @@ def test_final_spans_are_the_majoritys():
 def test_final_spans_can_be_read_again():
     spans = {(3, 12, "PER"), (17, 30, "LOC"), (21, 25, "CITY")}
     ratings = {("run", document, rater): spans for document in "de" for rater in "ab"}
-    analysis = card_of(ratings, dict.fromkeys("de", TEXT))._analysis
-    lines, conll = final_spans.to_json_lines(analysis), final_spans.to_conll(analysis)
+    card = card_of(ratings, dict.fromkeys("de", TEXT))
+    lines = card.to_final_labels(form="jsonl")
+    with pytest.warns(UserWarning, match="2 spans that overlapped"):
+        conll = card.to_final_labels(form="conll")
     outer = [("Ada Byron", "PER"), ("New York City", "LOC")]
     assert marked(read({"a.jsonl": lines, "b.jsonl": lines}))["d", "a"] == [*outer, ("York", "CITY")]
-    assert marked(read({"a.conll": conll.text, "b.conll": conll.text}))["1", "a"] == outer
-    assert "2 spans that overlapped" in conll.warning
+    assert marked(read({"a.conll": conll, "b.conll": conll}))["1", "a"] == outer
 
 
 @pytest.mark.parametrize("word", ["word ", "東京", "كلمة ", "e\u0301"])
@@ -117,10 +116,11 @@ def _awkward():
     }
 
 
+@pytest.mark.filterwarnings("ignore:.*overlapped")
 @pytest.mark.parametrize("name", _awkward())
 def test_every_export_of_an_awkward_study(name):
     card = card_of(*_awkward()[name])
-    jsonschema.validate(json.loads(card.to_json()), json.loads(schema()))
+    validator().validate(json.loads(card.to_json()))
     texts = [
         card.to_markdown(),
         card.to_latex(),
@@ -129,13 +129,13 @@ def test_every_export_of_an_awkward_study(name):
     ]
     assert not any(" nan" in text for text in texts)
     assert card.to_xlsx().startswith(b"PK")
-    assert final_spans.to_conll(card._analysis).text.startswith("-DOCSTART-")
+    assert card.to_final_labels(form="conll").startswith(b"-DOCSTART-")
 
 
 def test_a_table_that_does_not_apply_says_so(entities):
-    for name in (name for name in TABLES if not applies(name, entities._analysis)):
-        with pytest.raises(reliability.InputError, match="whole items"):
-            entities.table(name)
+    tables, refusals = tables_of(entities)
+    assert set(SPAN_TABLES) < set(tables)
+    assert {"whole items" in each for each in refusals.values()} == {True}
 
 
 def test_a_report_names_no_rater_and_quotes_no_text():

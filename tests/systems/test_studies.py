@@ -2,22 +2,19 @@
 
 import json
 
-import jsonschema
 import numpy as np
 import pandas as pd
 import pytest
 
 import reliability
 from reliability import InputError
-from reliability.export.json_result import schema
 from tests.asking import offered
-from tests.export.test_json import closed
-from tests.files import as_csv, demo, notices, read
-from tests.results import pdf_pages
+from tests.cards import scored_demo
+from tests.files import as_csv, notices, read
+from tests.results import pdf_pages, validator
 
 RATED = {"input": "doc", "system": "system", "label": "score"}
 SIDES = {"left": "left", "right": "right"}
-VALIDATOR = jsonschema.Draft202012Validator(closed(json.loads(schema())))
 
 
 def scores_file(**systems):
@@ -35,7 +32,7 @@ def systems_of(study, **settings):
     """Every text is made too, so that none can fail on an odd study."""
     card = reliability.score(study, power_draws=10, **settings)
     result = json.loads(card.to_json())
-    VALIDATOR.validate(result)
+    validator().validate(result)
     assert "None" not in card.to_markdown() + card.to_latex()
     return result["systems"]
 
@@ -224,13 +221,13 @@ def test_a_column_of_systems_is_offered_and_nothing_else_is():
     )
     (offer,) = (each for each in study.notices if each.code == "systems-offered")
     assert offer.fixes[0].options == {"system": "system", "input": "doc", "level": "interval"}
-    plain = reliability.score(demo("tickets"))
+    plain = scored_demo("tickets")
     assert plain.to_dict()["systems"] is None
     assert "system" not in (plain.to_markdown() + " ".join(notices(plain.study).values())).lower()
 
 
 def test_the_demo_shows_what_was_planted():
-    card = reliability.score(demo("summaries"), power_draws=10)
+    card = scored_demo("summaries", power_draws=10)
     found = card.to_dict()["systems"]
     (judge,) = found["runs"][0]["judges"]
     assert found["ranking"]["holds"]
