@@ -216,9 +216,8 @@ def test_published_scores_are_a_run_whether_typed_or_in_a_file(tmp_path, cli):
 
 
 def test_a_column_of_systems_is_offered_and_nothing_else_is():
-    study = read(
-        {"first.csv": scores_file(A=range(9), B=range(9)), "second.csv": scores_file(A=range(9), B=range(9))}
-    )
+    files = dict.fromkeys(("first.csv", "second.csv"), scores_file(A=range(9), B=range(9)))
+    study = read(files, item=("doc", "system"), label=("score",), files="runs")
     (offer,) = (each for each in study.notices if each.code == "systems-offered")
     assert offer.fixes[0].options == {"system": "system", "input": "doc", "level": "interval"}
     plain = scored_demo("tickets")
