@@ -6,37 +6,42 @@ import streamlit as st
 
 from reliability.analysis.notices import reading_notices
 from reliability.dashboard import controls, navigation, shell
-from reliability.dashboard.data import loading, status
-from reliability.dashboard.data.columns import columns_tab
+from reliability.dashboard.data import loading, screen, status
 from reliability.dashboard.data.labels import labels_tab
+from reliability.dashboard.data.proposal import open_question, results_of
 from reliability.dashboard.data.rows import command_tab, rows_tab
 from reliability.dashboard.data.runs import runs_tab
+from reliability.dashboard.data.tables import files_tab
 from reliability.dashboard.studies.whereabouts import where_data_is_kept
 from reliability.dashboard.text import say
 from reliability.dashboard.workspace import current
-from reliability.presentation.cards import study_size_text
 
 dataset = current()
-analysis = None if dataset.outcome.error else dataset.analysis
+analysis = results_of(dataset)
 notices = reading_notices(analysis) if analysis else []
+
+
+def more_options() -> None:
+    views = {"Files": files_tab}
+    if not open_question(dataset):
+        views |= {"Labels": labels_tab, "Runs": runs_tab, "Rows used": rows_tab, "Command line": command_tab}
+    controls.tabs("data", {title: partial(view, dataset) for title, view in views.items()})
+
 
 say("Data" if dataset.files else "Can you trust your labels?", "title")
 with st.container():
-    if analysis:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            say(f"Read {study_size_text(analysis.original)}", "answer")
-            if st.button(
-                "See the scorecard", type="primary", icon=":material/arrow_forward:", icon_position="right"
-            ):
-                shell.go_to("scorecard")
-    elif not dataset.files:
+    if dataset.files:
+        screen.summary(dataset)
+        status.warnings(dataset, notices)
+        screen.reading(dataset)
+        status.saved_choices(dataset)
+        st.html('<hr class="rel-rule">')
+    else:
         say(
             "Upload the ratings of one or more runs of an annotation task, and see whether raters agree, "
             "whether a rerun gives the same labels, and what to fix.",
             "answer",
         )
-    status.errors(dataset)
-    status.warnings(dataset, notices)
 
 upload, actions = st.columns([3, 2], vertical_alignment="bottom", gap="medium")
 with upload:
@@ -47,17 +52,8 @@ with actions, st.container(horizontal=True, gap="xsmall"):
 
 if dataset.files:
     loading.file_list()
-    status.saved_choices(dataset)
-    views = {
-        "Columns": columns_tab,
-        "Labels": labels_tab,
-        "Runs": runs_tab,
-        "Rows used": rows_tab,
-        "Command line": command_tab,
-    }
-    controls.tabs("data", {title: partial(view, dataset) for title, view in views.items()})
-    if notices:
-        status.all_notes(dataset, notices)
+    controls.on_request("More options", more_options)
+    status.all_notes(dataset, notices)
 else:
     say(
         "A sheet with a row per rating or per item works as it is, and so do exports of MTurk, Appen, "

@@ -6,6 +6,7 @@ import streamlit as st
 
 from reliability.dashboard import controls, display, exports, shell
 from reliability.dashboard.cards import comparison_table
+from reliability.dashboard.data.proposal import results_of
 from reliability.dashboard.provenance_form import provenance_form
 from reliability.dashboard.studies.comparing import compared_studies
 from reliability.dashboard.text import say
@@ -55,16 +56,14 @@ def datasets() -> None:
     space = workspace()
     chosen_studies = compared_studies()
     with taking_turns(any(dataset.is_large for dataset in chosen_studies)):
-        analyses = list(filter(None, (dataset.analysis for dataset in chosen_studies)))
+        analyses = list(filter(None, map(results_of, chosen_studies)))
         table = compare(analyses)
     comparison_table(table)
     for note in table.notes:
         say(note, "note")
-    if unread := [
-        dataset.title for dataset in chosen_studies if dataset.outcome.error or dataset.study is None
-    ]:
+    if unread := [dataset.title for dataset in chosen_studies if results_of(dataset) is None]:
         say(
-            f"{names(unread)}: the latest choices could not be read. Open that study and see its Data page.",
+            f"{names(unread)}: left out until its files are read. Open that study and see its Data page.",
             "warning",
         )
     chosen, comparison = exports.report_options(analysis), Comparison([Scorecard(each) for each in analyses])

@@ -23,6 +23,7 @@ _CHOICES = {
     "runs": "Separate runs",
     "raters": "One rater each",
     "batches": "Batches of one run",
+    "questions": "One question each",
     **{level: kind.choice for level, kind in KINDS.items()},
     "people": "One person",
     "seats": "A seat, taken by other people",
@@ -147,41 +148,41 @@ def setting(name: str, **more: Any) -> None:
 
 
 def reading_option(name: str, choices: Sequence[str] = (), guess: Any = None, **more: Any) -> None:
-    """The control for a reading option, from its definition. While it is unset, it shows the `guess`."""
-    dataset, about = current(), options_of(ReadOptions)[name]
+    """The control for a reading option of the study. While that is unset, it shows the `guess`."""
+    dataset = current()
     value = getattr(dataset.question_options, name) or guess
-    more = {"help": about.help, "name": name} | more
+    option_control(name, value, lambda chosen: dataset.choose_for_question(**{name: chosen}), choices, **more)
 
-    def report(chosen: Any) -> None:
-        dataset.choose_for_question(**{name: chosen or None})
+
+def option_control(
+    option: str, value: Any, report: Callable[[Any], object], choices: Sequence[str] = (), **more: Any
+) -> None:
+    """The control for a reading option, from its definition. `report` gets None when it is emptied."""
+    about = options_of(ReadOptions)[option]
+    more = {"help": about.help, "name": option} | more
+
+    def show(widget: Callable[..., Any], shown: Any, **usual: Any) -> None:
+        bound(widget, about.title, shown, lambda chosen: report(chosen or None), **usual | more)
 
     if about.kind == "switch":
-        bound(st.checkbox, about.title, bool(value), report, **more)
+        show(st.checkbox, bool(value))
+    elif about.kind == "whole":
+        low, high = map(int, about.bounds)
+        show(_optional_number, value, min_value=low, max_value=high, placeholder="Not set")
     elif about.kind in ("texts", "list"):
-        options = list(dict.fromkeys([*choices, *(value or ())]))
-        bound(
-            st.multiselect,
-            about.title,
-            list(value or ()),
-            report,
-            options=options,
-            **{"placeholder": "None"} | more,
-        )
+        # A blank says that there are no others. It is kept, and never shown.
+        named = list(filter(None, value or ()))
+        blank = [""] if "" in (value or ()) else []
+        more = {"options": list(dict.fromkeys([*choices, *named])), "placeholder": "None"} | more
+        bound(st.multiselect, about.title, named, lambda chosen: report([*chosen, *blank] or None), **more)
     elif about.choices:
-        words: dict[str, Any] = {
-            "format_func": lambda choice: (
-                choice.capitalize() if name == "columns" else _CHOICES.get(choice, choice.capitalize())
-            ),
-            "placeholder": "Not set",
-        }
-        bound(st.selectbox, about.title, value, report, options=about.choices, index=None, **words | more)
+        words = {each: _CHOICES.get(each, each.capitalize()) for each in about.choices}
+        show(st.selectbox, value, options=words, index=None, format_func=words.get, placeholder="Not set")
     elif choices:
         options = list(dict.fromkeys([*choices, *filter(None, [value])]))
-        bound(
-            st.selectbox, about.title, value, report, options=options, index=None, placeholder="None", **more
-        )
+        show(st.selectbox, value or None, options=options, index=None, placeholder="Not set")
     else:
-        bound(st.text_input, about.title, value or "", report, placeholder="Guessed", **more)
+        show(st.text_input, value or "", placeholder="Not set")
 
 
 def _optional_number(label: str, **more: Any) -> None:

@@ -6,6 +6,7 @@ from reliability.analysis.pair_results import PairResults
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
 from reliability.dashboard import controls
+from reliability.dashboard.data.proposal import open_question
 from reliability.dashboard.workspace import current
 from reliability.notices.wording import shorten
 
@@ -20,7 +21,7 @@ def question_picker(analysis: Analysis | None, page: str) -> None:
     known = (
         list(dataset.outcome.questions) if page == "Data" else analysis.study.questions if analysis else []
     )
-    if len(known) < 2:
+    if len(known) < 2 or open_question(dataset):
         return
     options = [*[""] * (page in _WITH_ALL), *known]
     is_fixed = page == "Report"

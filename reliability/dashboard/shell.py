@@ -21,6 +21,7 @@ from reliability.dashboard import (
     summaries,
 )
 from reliability.dashboard.data.loading import demo_buttons, recent_studies
+from reliability.dashboard.data.proposal import results_of
 from reliability.dashboard.dataset import Dataset
 from reliability.dashboard.pickers import picked
 from reliability.dashboard.study_bar import study_bar
@@ -50,7 +51,7 @@ def show(page: Any) -> None:
         with st.spinner("Reading the files…", show_time=True):
             space.take_in()
             dataset = space.current
-            analysis = dataset.analysis if is_of_a_study else None
+            analysis = results_of(dataset) if is_of_a_study else None
         address.write(space)
         resuming.keep_selections(unseen, space)
         navigation.list_pages(space, page.title.lower(), analysis.study if analysis else None)
@@ -71,7 +72,7 @@ def show(page: Any) -> None:
 def begin(title: str) -> Analysis:
     """Open a page of results, or stop at a note on how to get some."""
     dataset = current()
-    analysis = dataset.analysis
+    analysis = results_of(dataset)
     say(title, "title")
     if analysis is None:
         say(
@@ -111,13 +112,9 @@ def work_through(analysis: Analysis, others: Iterable[Analysis] = ()) -> None:
 
 
 def _caveats(dataset: Dataset, analysis: Analysis) -> None:
-    outcome = dataset.outcome
-    if outcome.error:
-        say("Your latest change could not be read, so these results are from before it.", "warning")
-    elif outcome.planned.failures:
-        failed = names(failure.name for failure in outcome.planned.failures)
+    if failures := dataset.outcome.planned.failures:
+        failed = names(failure.name for failure in failures)
         say(f"These results leave out {failed}, which could not be read.", "warning")
-    if outcome.error or outcome.planned.failures:
         link("data", "Correct it on the Data page")
     if unfit := dataset.unfit_edits:
         with st.container(horizontal=True, vertical_alignment="center", key="unfit-edits"):

@@ -41,7 +41,6 @@ def test_open_tabs_and_bookmarks_go_on_after_a_restart(visit, tmp_path):
     with dashboard("--workspace", folder, port=port) as server:
         uploading, choosing = (visit(f"?study={each.id}", server) for each in (uploaded, chosen))
         open_dialog = uploading.page.locator('input[type="file"]').element_handle()
-        choosing.tab("Labels")
         typing = visit(f"report?study={described.id}", server)
         typing.tab("Provenance")
         typing.field("Pay").fill("by the")
@@ -97,7 +96,6 @@ def test_escape_closes_a_dropdown_and_empties_nothing(visit, kept):
     kept.choose(level="ordinal", order=("bird", "cat", "dog"), missing=("none",))
     kept.adjust(budget=300)
     visitor, before = visit(f"?study={kept.id}"), as_kept(kept).recipe
-    visitor.tab("Labels")
     fields = visitor.page.locator("input[role=combobox]:enabled").filter(visible=True).all()
     assert len(fields) > 1
     for field in fields:

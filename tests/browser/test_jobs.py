@@ -8,6 +8,7 @@ import reliability
 from tests.files import DEMOS, demo
 from tests.reading.test_bad_input import BAD_FILES
 from tests.results import numbers, pdf_pages
+from tests.workspace.tabs import essays
 
 TICKETS = DEMOS["tickets"].paths
 
@@ -33,6 +34,24 @@ def test_upload_read_the_verdicts_and_download_the_pdf(visit):
     assert downloaded_numbers(visitor) == numbers(expected)
 
 
+def test_from_an_upload_through_the_question_to_the_scorecard(visit, tmp_path):
+    (tmp_path / "essays.csv").write_bytes(essays())
+    options = {"item": "essay", "rater": "desk", "label": "score", "level": "interval", "missing": "99"}
+    expected = reliability.score(reliability.read(tmp_path / "essays.csv", **options)).to_dict()
+    visitor = visit()
+    visitor.upload(tmp_path / "essays.csv")
+    assert "Scorecard" not in visitor.pages()
+    assert visitor.page.locator(".rel-is-item .rel-name").all_inner_texts() == ["essay"]
+    visitor.choose("Role of desk", "No role")
+    visitor.shows("40 items, each rated 2 or 3 times on a scale from 1 to 5.")
+    visitor.choose("Role of desk", "Rater")
+    assert visitor.page.locator(".rel-is-rater > div").all_inner_texts()[:3] == ["desk", "r0", "r1"]
+    visitor.tick("equal steps")
+    visitor.click("Yes, see the scorecard")
+    visitor.shows(f"Alpha {expected['runs'][0]['alpha']['value']:.2f}")
+    assert downloaded_numbers(visitor) == numbers(expected)
+
+
 def test_three_coders_spreadsheets_to_a_methods_paragraph(visit, tmp_path):
     sheet = pd.read_csv(TICKETS[0])
     for coder in ("coder 1", "coder 2", "coder 3"):
@@ -42,7 +61,7 @@ def test_three_coders_spreadsheets_to_a_methods_paragraph(visit, tmp_path):
     expected = reliability.alpha(sheet.melt("item", ["coder 1", "coder 2", "coder 3"], "rater", "label"))
     visitor = visit()
     visitor.upload(*sorted(tmp_path.iterdir()))
-    visitor.click("Each file is one rater")
+    visitor.click("Yes, see the scorecard")
     visitor.open("Report")
     paragraph = visitor.download("Paragraph with BibTeX").decode()
     assert f"{expected.value:.2f}" in paragraph
@@ -89,9 +108,10 @@ def test_a_models_labels_against_the_humans(visit, tmp_path):
     frame[frame["rater"] == "large model"][["item", "label"]].to_csv(tmp_path / "machine.csv", index=False)
     visitor = visit()
     visitor.upload(tmp_path / "people.csv", tmp_path / "machine.csv")
+    visitor.shows("The labels of 1 model are kept apart.")
+    visitor.click("Yes, see the scorecard")
     visitor.open("Raters")
     visitor.tab("Model judges")
-    visitor.choose("Model judges", "machine")
     visitor.shows("can stand in")
 
 
@@ -134,9 +154,9 @@ def test_a_bad_file_or_column_gets_one_message_and_loses_nothing(visit, tmp_path
         assert visitor.texts("answer") == summary
     other = visit()
     other.upload(*DEMOS["headlines"].paths)
-    other.choose("Item", "label")
-    other.choose("Label", "rater")
-    assert len(other.texts("error")) == 1
+    other.choose("Level", "Scores")
+    assert (len(other.texts("error")), "Scorecard" in other.pages()) == (1, False)
+    other.click("Undo")
     other.open("Scorecard")
     assert len(other.texts("verdict")) >= 5
 
@@ -170,12 +190,16 @@ def test_a_rubric_of_four_criteria_to_an_overview_and_one_pdf(visit, public_data
     criteria = ["relevance", "coherence", "fluency", "consistency"]
     visitor = visit()
     visitor.upload(public_data / "summeval" / "ratings.csv")
-    visitor.click("See the scorecard")
+    visitor.click("Yes, see the scorecard")
     rows = visitor.page.locator('.rel-comparison th[scope="row"]').all_inner_texts()
     assert [row.split()[0] for row in rows] == criteria
     assert all(name in pdf_pages(visitor.download("Download PDF"))[0] for name in criteria)
-    visitor.click("They are scores")
+    visitor.open("Data")
     visitor.choose("Question", "consistency")
+    visitor.page.locator('[class*="level-of-consistency"] input').click()
+    with visitor.rerun():
+        visitor.page.get_by_role("option", name="Scores").click()
+    visitor.open("Scorecard")
     visitor.shows("Alpha 0.90")
     visitor.open("Agreement")
     visitor.shows("alpha is 0.90")

@@ -17,6 +17,8 @@ def tour(visitor):
     for page in visitor.pages():
         visitor.open(page)
         assert visitor.texts("title") == [page]
+        if page == "Data":
+            visitor.expand("More options")
         for tab in [None, *visitor.tabs()[1:]]:
             if tab:
                 visitor.tab(tab)

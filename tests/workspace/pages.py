@@ -51,6 +51,7 @@ class Pages:
         """AppTest cannot click on a tab, so the page is told which one was open."""
         if self.place != (page, view):
             self.place, self.dataset.focus[f"{page} tab"] = (page, view), view
+            self.dataset.focus["More options open"] = view is not None
             self.app.switch_page(f"pages/{page}.py")
             self.run()
         return self
@@ -68,7 +69,12 @@ class Pages:
     def fields(self):
         app = self.app
         widgets = (*app.selectbox, *app.multiselect, *app.text_input, *app.number_input, *app.checkbox)
-        return {each.label: each for each in widgets}
+        return {each.label.replace("\\", ""): each for each in (*widgets, *app.radio)}
+
+    def field_of(self, question, option):
+        """On the Data page, where each question has its own."""
+        widgets = (*self.app.selectbox, *self.app.multiselect)
+        return next(each for each in widgets if f"-{option} of {question}-" in each.key)
 
     def buttons(self, label):
         """Those that can be clicked and whose label matches."""

@@ -32,6 +32,18 @@ def pets_and_tones(seed=0):
     return as_csv([("item", "rater", "pet", "tone"), *rows]).encode()
 
 
+def essays():
+    """A scale from 1 to 5 with a few 99s, and raters under a heading that does not say so."""
+    rng = random.Random(0)
+    rows = [
+        (f"e{item}", f"r{(item + seat) % 6}", 99 if item % 10 == seat == 2 else mark)
+        for item in range(40)
+        for seat in range(3)
+        for mark in [min(5, max(1, item % 5 + 1 + rng.choice([-1, 0, 1])))]
+    ]
+    return as_csv([("essay", "desk", "score"), *rows]).encode()
+
+
 def tab(folder, study=None, person="", quota=None):
     space = Workspace(Shelf(folder, person, quota))
     if study:

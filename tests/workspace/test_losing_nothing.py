@@ -115,10 +115,10 @@ def test_a_study_that_cannot_be_read_is_not_saved_as_an_earlier_one(visit, fault
     pages = visit().upload("a.csv", sheet())
     if fault == "choice":
         pages.go("data", "Labels").enter("Level", "interval")
+        assert pages.buttons("Save study as a file") == []
     else:
-        pages.upload("b.csv", b"just a line\n")
-    pages.click("Save study as a file")
-    assert "The study was not saved" in pages.app.toast[0].value
+        pages.upload("b.csv", b"just a line\n").click("Save study as a file")
+        assert "The study was not saved" in pages.app.toast[0].value
     assert pages.dataset.saved is None
     pages.click("Undo")
     assert ratings(read({"a.reliability": pages.dataset.as_saved_study()})) == ratings(read(sheet()))
@@ -186,7 +186,9 @@ def test_a_change_made_anyway_overrules_only_what_it_is_about(tmp_path, option, 
 
 def test_runs_are_pooled_under_one_name_only_on_request(visit):
     other_items = sheet(2).replace(b"\ni", b"\nj")
-    pages = visit().upload("a.csv", sheet(1)).upload("b.csv", other_items).go("data", "Runs")
+    pages = visit().upload("a.csv", sheet(1)).upload("b.csv", other_items)
+    pages.dataset.choose(files="runs")
+    pages.go("data", "Runs")
     for answer, runs in (("Keep them apart", ["a", "b"]), ("Pool them", ["b"])):
         pages.enter("New name", "b")
         assert pages.stored.study.run_names == ["a", "b"]

@@ -12,7 +12,7 @@ from dataclasses import replace
 import pytest
 
 from reliability.analysis.notices import edit_notices
-from reliability.presentation.cards import study_size_text
+from reliability.presentation.meaning import meaning
 from tests.files import ratings
 from tests.workspace.tabs import pets_and_tones
 
@@ -92,14 +92,14 @@ class Person:
         if page == "data":
             listed = [each.proto.popover.label.replace("\\", "") for each in pages.app.get("popover")]
             assert [name for name in listed if name.endswith(".csv")] == list(self.expected["files"])
-            assert not analysis or f"Read {study_size_text(analysis.original)}" in pages.sentences
+            assert not analysis or meaning(analysis.original.study) in pages.sentences
         elif analysis:
             told = [each for each in pages.sentences if each.startswith("These results follow changes")]
             assert told == [each.message for each in edit_notices(analysis)]
         if not analysis or (view != "Provenance" and fields["Question"] != self.question):
             return
         if view == "Labels":
-            assert fields["No rating"] == list(
+            assert pages.field_of(self.question, "missing").value == list(
                 stored.options.for_question(self.question, ["pet", "tone"]).missing
             )
         if view == "Decided":
@@ -160,15 +160,17 @@ class Person:
     def set_no_rating(self):
         if len(self.labels) < 3:
             return None
-        field = self.go("data", "Labels").fields["No rating"]
+        field = self.go("data", "Labels").field_of(self.question, "missing")
         chosen = [] if field.value else [self.rng.choice(field.options)]
         self.meanwhile()
-        self.pages.enter("No rating", chosen)
+        field.set_value(chosen)
+        self.pages.run()
         return self.chosen(missing=chosen)
 
     def break_the_reading(self):
         """Words are no interval scale."""
-        self.go("data", "Labels").enter("Level", "interval")
+        self.go("data", "Labels").field_of(self.question, "level").set_value("interval")
+        self.pages.run()
         return self.chosen(level="interval")
 
     def rename_a_label(self):

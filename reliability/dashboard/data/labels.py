@@ -1,4 +1,4 @@
-"""The labels that were found: their counts, level and order, and merging, renaming or dropping them."""
+"""The labels that were found: their counts, their spelling, and merging or renaming them."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,13 +6,13 @@ from functools import partial
 import streamlit as st
 
 from reliability.analysis.tables.categories import label_counts
-from reliability.analysis.tables.questions import kinds_of_questions
 from reliability.dashboard import controls, display, parts
+from reliability.dashboard.data.proposal import Proposal, proposal
 from reliability.dashboard.dataset import Dataset
 from reliability.dashboard.pickers import picked
 from reliability.dashboard.text import literal, say
 from reliability.notices.errors import InputError
-from reliability.notices.wording import counted, quoted
+from reliability.notices.wording import quoted
 from reliability.reading.building import read_sources
 from reliability.reading.questions import find_questions
 from reliability.reading.ratings.layouts import rows_asked
@@ -23,61 +23,42 @@ MOST_LABELS = 1000
 
 
 def labels_tab(dataset: Dataset) -> None:
-    if len(dataset.outcome.questions) > 1 and not dataset.question:
-        _all_questions(dataset)
-        return
-    analysis, labels = dataset.analysis, _known_labels(dataset)
-    analysis = (
-        picked(analysis) if analysis and dataset.question in (None, *analysis.study.questions) else None
-    )
+    shown = proposal(dataset)
+    is_for_all = len(shown.questions) > 1 and not dataset.question
+    labels = [] if is_for_all else known_labels(shown, dataset.question)
+    is_scored = shown.study and not is_for_all and dataset.question in (None, *shown.study.questions)
+    analysis = picked(dataset.analysis) if is_scored and dataset.analysis else None
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        controls.reading_option("level", guess=analysis.study.level if analysis else None)
-        order = partial(
-            controls.reading_option, "order", labels, help="Pick the labels one by one, lowest first."
-        )
-        if analysis:
-            parts.label_options(analysis, order)
+        if is_for_all:
+            controls.reading_option("level", placeholder="Each question’s own")
+            controls.reading_option("missing", accept_new_options=True)
         else:
-            order()
-        controls.reading_option("missing", labels, accept_new_options=True)
-        controls.reading_option("positive", labels or [""])
-        with st.expander("Spelling and separators"):
-            controls.reading_option("exact_labels")
-            controls.reading_option("separator")
-            controls.reading_option("decimal")
+            controls.reading_option("positive", labels or [""])
+        if analysis:
+            parts.label_options(analysis, partial(controls.reading_option, "order", labels))
+        for name in ("duplicates", "first_round", "separator", "decimal", "exact_labels"):
+            controls.reading_option(name)
     with right:
+        if is_for_all:
+            say(
+                "These hold for every question without a choice of its own. "
+                "For one question’s labels, pick it at the top of the page."
+            )
+            return
+        _renaming(dataset, labels)
         if analysis and analysis.question.scale.has_categories:
             say(f"{analysis.kind.mark.capitalize()}s by label and run", "heading")
             display.table(label_counts(analysis.original), "label counts")
-        elif analysis:
-            say(f"The ratings have {counted(len(analysis.study.labels), 'different value')}.", "note")
-        _renaming(dataset, labels)
 
 
-def _all_questions(dataset: Dataset) -> None:
-    left, right = st.columns([2, 3], gap="medium")
-    with left:
-        controls.reading_option("question", dataset.outcome.questions, placeholder="All")
-        controls.reading_option("level", placeholder="Guessed for each question")
-        controls.reading_option("missing", accept_new_options=True)
-        say(
-            "These hold for every question. For one question’s level, order or labels, pick it at the top "
-            "of the page.",
-            "note",
-        )
-    with right:
-        if dataset.analysis:
-            display.table(kinds_of_questions(dataset.analysis.original), "questions")
-
-
-def _known_labels(dataset: Dataset) -> list[str]:
+def known_labels(shown: Proposal, question: str | None) -> list[str]:
     """The study's own; or the cells as written, while it cannot be read or is reduced to yes and no."""
-    outcome = dataset.outcome
-    study = None if outcome.error or not outcome.reading else outcome.reading.study
-    if study and dataset.question in (None, *study.questions) and not dataset.question_options.positive:
-        return study.with_main(dataset.question or study.main_name).labels[:MOST_LABELS]
-    return sorted(_cells(dataset), key=natural)[:MOST_LABELS]
+    study = shown.study
+    is_reduced = shown.options.for_question(question or "", shown.questions).positive
+    if study and question in (None, *study.questions) and not is_reduced:
+        return study.with_main(question or study.main_name).labels[:MOST_LABELS]
+    return sorted(_cells(shown, question), key=natural)[:MOST_LABELS]
 
 
 def _as_written(dataset: Dataset) -> set[str]:
@@ -91,13 +72,12 @@ def _as_written(dataset: Dataset) -> set[str]:
         study = read_sources(list(dataset.outcome.sources), plain)
         return set(study.with_main(dataset.question or study.main_name).labels)
     except (InputError, KeyError):
-        return _cells(dataset)
+        return _cells(proposal(dataset), dataset.question)
 
 
-def _cells(dataset: Dataset) -> set[str]:
-    outcome = dataset.outcome
-    found = find_questions(outcome.planned.pieces, [], dataset.options)
-    parts = [part for each in found if dataset.question in (None, each.name) for part in each.parts]
+def _cells(shown: Proposal, question: str | None) -> set[str]:
+    found = find_questions(shown.planned.pieces, [], shown.options) if shown.questions else []
+    parts = [part for each in found if question in (None, each.name) for part in each.parts]
     columns = (
         part.piece.body[each.column].take(rows_asked(part)) for part in parts for each in part.answers[:50]
     )

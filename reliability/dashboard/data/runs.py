@@ -1,4 +1,4 @@
-"""The runs that were found: what separate files are, the runs' names, and the items that they share."""
+"""The runs that were found: their names, and the items that they share."""
 
 import streamlit as st
 
@@ -14,8 +14,6 @@ def runs_tab(dataset: Dataset) -> None:
     analysis, options = dataset.analysis, dataset.options
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        if len(dataset.sources) > 1 or len(dataset.outcome.planned.pieces) > 1 or options.files:
-            controls.reading_option("files", guess=(analysis and analysis.study.options.files) or "runs")
         renamed = dict(options.rename_run)
         shown = analysis.original.study.all_runs if analysis else []
         # The options know each run by the name that it has in the files.

@@ -1,16 +1,16 @@
-"""Whether the files were read, and the questions that are still open."""
+"""Why files could not be read, and what was dropped or merged in reading them."""
 
 from collections.abc import Iterable
-from functools import partial
 
 import streamlit as st
 
 from reliability.analysis.notices import disclosures
 from reliability.analysis.results import Analysis
-from reliability.dashboard.data.readings import which_reading
+from reliability.dashboard.data.proposal import Proposal, choose, proposal
+from reliability.dashboard.data.roles import with_changes
 from reliability.dashboard.dataset import Dataset
 from reliability.dashboard.text import alert, literal, say
-from reliability.notices.errors import Fix, InputError, WhichReadingError
+from reliability.notices.errors import Fix
 from reliability.notices.notice import Notice
 from reliability.notices.wording import counted
 from reliability.presentation.command_line import ON_A_PAGE
@@ -19,16 +19,12 @@ from reliability.systems.notices import OFFERED
 SHOWN_AT_ONCE = 3
 
 
-def errors(dataset: Dataset) -> None:
-    outcome = dataset.outcome
-    found = [*filter(None, [outcome.error]), *(failure.error for failure in outcome.planned.failures)]
-    distinct: dict[str, InputError] = {str(error): error for error in found}
+def errors(dataset: Dataset, shown: Proposal) -> None:
+    found = [*filter(None, [shown.error]), *(failure.error for failure in shown.planned.failures)]
+    distinct = {str(error): error for error in found}
     for nth, (message, error) in enumerate(list(distinct.items())[:SHOWN_AT_ONCE]):
-        if isinstance(error, WhichReadingError):
-            which_reading(dataset, error, f"reading-{nth}")
-        else:
-            alert(message, "error")
-            _fix_buttons(dataset, error.fixes, f"error-{nth}")
+        alert(message, "error")
+        _fix_buttons(dataset, error.fixes, f"error-{nth}")
     if len(distinct) > SHOWN_AT_ONCE:
         say(f"{counted(len(distinct) - SHOWN_AT_ONCE, 'more file')} could not be read.", "error")
 
@@ -67,6 +63,9 @@ def _urgent(notices: list[Notice]) -> list[Notice]:
 
 
 def _fix_buttons(dataset: Dataset, fixes: Iterable[Fix], name: str) -> None:
+    def apply(fix: Fix) -> None:
+        choose(dataset, with_changes(proposal(dataset).shaped, fix.options), f"{fix.title}.")
+
     if fixes := list({repr(fix): fix for fix in fixes}.values()):
         with st.container(horizontal=True):
             for fix in fixes:
@@ -74,5 +73,6 @@ def _fix_buttons(dataset: Dataset, fixes: Iterable[Fix], name: str) -> None:
                 st.button(
                     literal(fix.title),
                     key=f"{name}-{hash(repr(fix))}",
-                    on_click=partial(dataset.choose, **fix.options),
+                    on_click=apply,
+                    args=(fix,),
                 )
