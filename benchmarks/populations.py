@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import ndtri
 
+from reliability.stats import kinds
 from reliability.stats.counts import Counts
 from reliability.stats.metric import Metric
+from reliability.study.kinds import KINDS
 
 SET_LABELS = 4
 
@@ -43,24 +45,24 @@ class Population:
         if self.kind == "binary":
             return (
                 (score > ndtri(0.9 if self.skewed else 0.5)).astype(int),
-                Metric("nominal", np.arange(2.0)),
+                Metric(kinds.NOMINAL, np.arange(2.0)),
                 2,
             )
         if self.kind == "nominal":
-            return (seen + np.array([2.23 * self.skewed, 0, 0])).argmax(axis=-1), Metric("nominal"), 3
+            return (seen + np.array([2.23 * self.skewed, 0, 0])).argmax(axis=-1), Metric(kinds.NOMINAL), 3
         if self.kind == "ordinal":
             cuts = ndtri([0.9, 0.94, 0.97, 0.99] if self.skewed else [0.2, 0.4, 0.6, 0.8])
-            return np.searchsorted(cuts, score), Metric("ordinal", np.arange(5.0)), 5
+            return np.searchsorted(cuts, score), Metric(kinds.ORDINAL, np.arange(5.0)), 5
         if self.kind == "multilabel":
             bits = 1 << np.arange(SET_LABELS)
             sets, labels = np.nonzero(np.arange(2**SET_LABELS)[:, None] & bits)
             members = Counts.tally(sets, labels, 2**SET_LABELS, SET_LABELS)
             picked = seen > ndtri(0.9 if self.skewed else 0.5)
-            return picked @ bits, Metric("multilabel", members=members), 2**SET_LABELS
+            return picked @ bits, Metric(kinds.MULTILABEL, members=members), 2**SET_LABELS
         numbers = np.exp(0.6 * score) if self.skewed else np.maximum(5 + score, 0)
         distinct, codes = np.unique(numbers.round(1), return_inverse=True)
         level = "ratio" if self.kind == "ratio" else "interval"
-        return codes.reshape(score.shape), Metric(level, distinct), len(distinct)
+        return codes.reshape(score.shape), Metric(KINDS[level], distinct), len(distinct)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +87,11 @@ class Shares:
         self, items: int, raters: int, runs: int, rng: np.random.Generator
     ) -> tuple[list[Counts], Metric]:
         chosen, labels = rng.choice(self.shares, items), self.shares.shape[1]
-        metric = Metric("nominal") if self.level == "nominal" else Metric(self.level, np.arange(labels * 1.0))
+        metric = (
+            Metric(kinds.NOMINAL)
+            if self.level == "nominal"
+            else Metric(KINDS[self.level], np.arange(labels * 1.0))
+        )
         return [panel(chosen, raters, rng) for _ in range(runs)], metric
 
 

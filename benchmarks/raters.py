@@ -12,6 +12,7 @@ from reliability.stats.metric import Metric
 from reliability.stats.rater_flags import rater_flags
 from reliability.stats.raters import rater_agreement
 from reliability.stats.ratings import Ratings
+from reliability.study.kinds import KINDS
 
 RATERS, EACH_RATES, PER_ITEM = 40, 50, 5
 CONSTANT, RANDOM, HONEST = slice(0, 2), slice(2, 4), slice(4, None)
@@ -41,7 +42,9 @@ def study(labels: int, skill: float, rng: np.random.Generator, *, careless: bool
 def rows() -> Iterator[tuple[object, ...]]:
     rng = np.random.default_rng(0)
     for (name, (level, labels)), skill in product(TASKS.items(), (0.85, 0.7, 0.55)):
-        metric = Metric(level, np.arange(labels if level == "ordinal" or labels == 2 else 0, dtype=float))
+        metric = Metric(
+            KINDS[level], np.arange(labels if level == "ordinal" or labels == 2 else 0, dtype=float)
+        )
         flagged, differ = [], []
         for seed in range(STUDIES):
             planted, honest = (study(labels, skill, rng, careless=each) for each in (True, False))

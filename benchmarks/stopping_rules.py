@@ -11,6 +11,7 @@ from itertools import combinations
 import numpy as np
 from scipy.special import comb
 
+from reliability.stats import kinds
 from reliability.stats.arrays import Floats
 from reliability.stats.counts import Counts
 from reliability.stats.ground_truth import between_votes
@@ -38,7 +39,7 @@ def one_top_up(votes: Votes) -> bool:
 def between(labels: list[Floats]) -> float:
     """Ground-truth alpha between runs, given each item's chance of ending with each label."""
     tables = [Counts.tally(*np.nonzero(each), *each.shape, each[each > 0]) for each in labels]
-    return np.mean([between_votes(a, b, Metric("nominal")).values[0] for a, b in combinations(tables, 2)])
+    return np.mean([between_votes(a, b, Metric(kinds.NOMINAL)).values[0] for a, b in combinations(tables, 2)])
 
 
 def _winners(votes: Votes) -> Floats:

@@ -18,6 +18,7 @@ from benchmarks.processes import usage_of
 from benchmarks.public_data import FOLDER
 from benchmarks.simulated_systems import Design
 from benchmarks.tables import print_table
+from reliability.stats import kinds
 from reliability.stats.alpha import alpha
 from reliability.stats.arrays import Floats
 from reliability.stats.counts import Counts
@@ -178,7 +179,7 @@ def _relabelling(studies: int) -> Iterator[list[str]]:
             truth, chance = random.integers(labels, size=items), random.beta(*ease, items)
             people, fresh = votes(truth, chance, size), majority(votes(truth, chance, size))
             models = [votes(truth, chance**power, 1) for power in (0.5, 0.55)]
-            found = leaderboard.leaderboard(people, models, alpha(people, Metric("nominal")).value, 0)
+            found = leaderboard.leaderboard(people, models, alpha(people, Metric(kinds.NOMINAL)).value, 0)
             first, second = (leaderboard.credits(fresh, models[each]).sum() for each in found.gaps[0].models)
             measured = leaderboard.credits(majority(people), fresh).mean()
             rows.append(

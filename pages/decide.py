@@ -5,7 +5,8 @@ from functools import partial
 import streamlit as st
 
 from reliability.analysis.tables import dataset as dataset_tables
-from reliability.dashboard import controls, deciding, display, parts, shell
+from reliability.dashboard import controls, deciding, display, shell
+from reliability.dashboard.kinds import Tabs, pages_of
 from reliability.dashboard.pickers import one_run
 from reliability.dashboard.text import say
 from reliability.export import handover
@@ -13,7 +14,7 @@ from reliability.export.spreadsheets import to_sheet
 from reliability.presentation.rounds import open_decisions
 
 analysis = shell.begin("Decide")
-run = one_run(analysis, last=True)
+run, own = one_run(analysis, last=True), pages_of(analysis.kind)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     say(open_decisions(run), "answer")
@@ -35,27 +36,13 @@ def in_a_spreadsheet() -> None:
     say(
         "Fill in the column “label”, and “by” and “note” if you like. Rows without a label stay open.", "note"
     )
+    say(own.how_to_write_a_decision(), "note")
     deciding.upload_box()
 
 
-def other_formats() -> None:
-    with st.container(horizontal=True):
-        for form, label in {"xlsx": "Final labels for Excel", "parquet": "Final labels as Parquet"}.items():
-            display.download(
-                label, f"final labels.{form}", partial(handover.final_labels, analysis.whole, form)
-            )
-    say(
-        "Each item has its key as in your file, its label, whether that comes from a vote, a decision or a "
-        "tie, its confidence, and each label’s share of the votes. Confidence is the chance that a large "
-        "fresh panel would give the same label. An open tie gets the likelier label.",
-        "note",
-    )
-
-
-tabs: parts.Tabs = {
+tabs: Tabs = {
     "One by one": partial(deciding.one_by_one, run),
     "Decided": partial(deciding.decided_so_far, run),
     "In a spreadsheet": in_a_spreadsheet,
-    "Other formats": other_formats,
 }
-controls.tabs("decide", dict(parts.decide_tabs(analysis, tabs)))
+controls.tabs("decide", {**tabs, **own.final_label_tabs(analysis)})

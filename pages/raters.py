@@ -1,21 +1,18 @@
 """Who is out of line, do groups differ, can a model stand in?"""
 
 from collections.abc import Callable
-from functools import partial
 
 import streamlit as st
 
-from reliability.analysis import items
 from reliability.analysis.groups import are_runs, groups
 from reliability.analysis.judges import judges
+from reliability.analysis.kinds import scoring_of
 from reliability.analysis.rater_pairs import MOST_RATERS, rater_pairs
 from reliability.analysis.raters import out_of_line
-from reliability.analysis.run_results import RunResults
-from reliability.analysis.tables import items as item_tables
 from reliability.analysis.tables import raters as rater_tables
 from reliability.analysis.tables.questions import raters_across_questions
-from reliability.dashboard import controls, display, parts, shell
-from reliability.dashboard.item_list import item_list
+from reliability.dashboard import controls, display, shell
+from reliability.dashboard.kinds import pages_of
 from reliability.dashboard.pickers import one_run
 from reliability.dashboard.text import say
 from reliability.dashboard.what_if import apply_edit, try_edit
@@ -26,7 +23,6 @@ from reliability.presentation import answers, overview
 from reliability.presentation import judges as judge_words
 from reliability.presentation.charts import raters as charts
 from reliability.presentation.glossary import explained
-from reliability.spans.notices import NO_GROUP_TEST
 from reliability.study.records import RATER_FACT
 from reliability.systems.analysis import tables as system_tables
 from reliability.systems.analysis.leaderboard import boards
@@ -58,27 +54,7 @@ def each_rater() -> None:
     with answer:
         say(answers.in_run(analysis, run, answers.raters(run)), "answer")
         say(answers.MINORITY_NOTE, "note")
-    parts.raters(run, lambda: against_the_others(run))
-
-
-def against_the_others(run: RunResults) -> None:
-    table = rater_tables.lowest_first(run)
-    names = table["rater"].tolist()
-    scale = study.main.scale
-    has_confusions = scale.has_categories and not scale.is_measurement and not scale.kind.of_sets
-    left, right = st.columns(2, gap="large") if has_confusions else (st.container(), None)
-    with left:
-        display.chart(charts.weakest_raters(run), "raters", lambda row, _: focus.update(rater=names[row]))
-    display.table(table, "raters", on_click=lambda row: focus.update(rater=names[row]))
-    with right or st.container(width=460):
-        rater = controls.pick("Rater", names, "rater", format_func=shorten)
-        if has_confusions:
-            display.chart(charts.confusion_of(run, rater), "rater confusion")
-    rows_of = partial(item_tables.rated_by, run, rater)
-    controls.on_request(
-        "This rater’s items, most disputed first",
-        lambda: item_list(analysis, items.rated_by(run, rater), "items of one rater", rater, rows_of),
-    )
+    pages_of(analysis.kind).each_rater(analysis, run)
 
 
 def what_if() -> None:
@@ -144,7 +120,7 @@ def rater_by_rater() -> None:
 
 
 def by_group() -> None:
-    known = study.main.records.facts(RATER_FACT)
+    known, untested = study.main.records.facts(RATER_FACT), scoring_of(analysis.kind).why_no_group_test()
     answer = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         column = controls.pick(
@@ -157,7 +133,7 @@ def by_group() -> None:
         as_runs = st.button(
             "Treat the groups as runs", help="Gives a full scorecard of the groups against each other."
         )
-        if column not in study.options.group and study.main.kind.whole_items:
+        if column not in study.options.group and not untested:
             st.button(
                 "Add these groups to the report",
                 on_click=dataset.choose,
@@ -169,7 +145,7 @@ def by_group() -> None:
         st.rerun()
     found = groups(analysis, column)
     with answer:
-        say(answers.groups(found) if analysis.kind.whole_items else NO_GROUP_TEST().message, "answer")
+        say(untested.message if untested else answers.groups(found), "answer")
     if found:
         display.chart(charts.groups(found, several_runs=several), "groups")
         display.table(
@@ -238,7 +214,7 @@ def model_judges() -> None:
     contestants()
     titles = [f"{each.name}, {each.run}" if several else each.name for each in found]
     judge = found[titles.index(controls.pick("Judge in detail", titles, "judge in detail", width=340))]
-    say(judge_words.details(judge, analysis.settings.epsilon))
+    say(judge_words.details(judge, analysis.kind, analysis.settings.epsilon))
     if judge.categories:
         left, right = st.columns([3, 2], gap="large")
         with left:
@@ -248,15 +224,7 @@ def model_judges() -> None:
             say(explained("recall"), "note")
         with right:
             display.chart(charts.judge_confusions(judge), "judge confusions")
-    if judge.f1s:
-        say("The Items page shows its spans under the people’s, document by document.", "note")
-        return
-    say("Where it departs from a clear human consensus", "heading")
-    if judge.departures:
-        table = rater_tables.judge_departures(analysis, [judge])
-        display.table(table, "departures", "item text human_label judge_label")
-    else:
-        say("On no item.", "note")
+    pages_of(analysis.kind).judge_departures(analysis, judge)
 
 
 views: dict[str, Callable[[], object]] = {

@@ -5,11 +5,13 @@ from functools import partial
 import streamlit as st
 
 from reliability.analysis import items
+from reliability.analysis.pair_results import ItemPair
 from reliability.analysis.tables import categories as category_tables
 from reliability.analysis.tables import items as item_tables
 from reliability.analysis.tables import pairs as pair_tables
-from reliability.dashboard import controls, display, parts, shell
+from reliability.dashboard import controls, display, shell
 from reliability.dashboard.item_list import item_list
+from reliability.dashboard.kinds import Tabs, pages_of
 from reliability.dashboard.pickers import two_runs
 from reliability.dashboard.text import say
 from reliability.dashboard.workspace import current
@@ -54,24 +56,12 @@ def ground_truth() -> None:
     with left:
         display.chart(charts.what_voting_bought(pair, weighted=weighted), "voting")
         say(pair.dawid_skene.reason or "" if weighted else explained("ground_truth"), "note")
-    if right:
+    if right and isinstance(pair, ItemPair):
         with right:
             display.chart(charts.label_shift(pair), "label shift")
             display.csv_download("Download as CSV", "label shares", lambda: shares, type="tertiary")
     columns = "items ground_truth observed_agreement chance_agreement above_chance shift_p_value"
     display.table(pair_tables.pairs(analysis, [pair]), "ground truth", columns)
-
-
-def stability() -> None:
-    parts.stability(analysis, behind_stability)
-
-
-def behind_stability() -> None:
-    say(explained(pair.stability.measure), "note")
-    display.chart(charts.behind_stability(pair), "stability")
-    say("Items on which the runs differ most", "heading")
-    rows_of = partial(item_tables.side_by_side, analysis, runs=[pair.first, pair.second])
-    item_list(analysis, items.furthest_apart(pair), "items that differ", pair.names, rows_of)
 
 
 def before_and_after() -> None:
@@ -86,7 +76,7 @@ def before_and_after() -> None:
             display.table(differed, "differences in provenance")
         else:
             say("Nothing is recorded. Describe each run under “Provenance” on the Report page.", "note")
-    if not study.main.kind.whole_items:
+    if not isinstance(pair, ItemPair):
         return
     say("Which items became clearer, and which more contested?", "heading")
     directions = {"became clearer": -1, "became more contested": 1}
@@ -132,7 +122,8 @@ with chosen:
         say(answers.stability(pair))
     say(explained("xrr", "normalized_xrr"), "note")
 
-shared = {"Ground truth": ground_truth, "Stability": stability} if pair.items else {}
+stability = partial(pages_of(analysis.kind).stability, analysis, pair)
+shared: Tabs = {"Ground truth": ground_truth, "Stability": stability} if pair.items else {}
 per_label = (
     {"By category": by_category}
     if pair.items and study.main.scale.categories and not study.main.scale.is_measurement

@@ -20,7 +20,7 @@ from reliability.stats import xrr as xrr_statistic
 from reliability.stats.arrays import Ints
 from reliability.stats.counts import Counts
 from reliability.stats.estimate import Estimate
-from reliability.stats.kinds.kind import Level
+from reliability.stats.kinds import Level
 from reliability.stats.metric import Metric
 from reliability.storage.sources import as_published, as_sources
 from reliability.study.fields import documenting
@@ -314,9 +314,10 @@ def compare(studies: Iterable[Input | Scorecard] | Mapping[str, Input | Scorecar
 
 
 def _counts(frames: list[Any], places: Ints | None = None, **options: Any) -> tuple[list[Counts], Metric]:
-    if not ReadOptions(**options).kind.whole_items:
+    if not (kind := ReadOptions(**options).kind).whole_items:
         raise InputError(
-            "Spans need their documents, so score them with reliability.read and reliability.score."
+            f"{kind.title.capitalize()} need their {kind.item}s, so score them with reliability.read and "
+            "reliability.score."
         )
     counts, metric, warnings = counts_of_frames(frames, ReadOptions(**options), places)
     warn(warnings)

@@ -15,14 +15,12 @@ from reliability.analysis.results import Analysis
 from reliability.export import json_result
 from reliability.export.files import form_of
 from reliability.export.replacing import Output
-from reliability.notices.errors import InputError
 from reliability.notices.results import EDITED
 from reliability.notices.wording import quoted, shorten
 from reliability.presentation.cards import cards
 from reliability.presentation.comparison import compare, power_answer
 from reliability.presentation.keywords import naming_keywords, warn
 from reliability.presentation.report_options import ReportOptions
-from reliability.study.fields import did_you_mean
 from reliability.study.study import Study
 
 if TYPE_CHECKING:
@@ -107,23 +105,9 @@ class Scorecard:
         >>> card.table("questions")["question"].tolist()
         ['topic', 'tone']
         """
-        from reliability.analysis.tables import OF_SPANS, TABLES, applies
+        from reliability.analysis.tables import table_named
 
-        if name not in TABLES:
-            raise InputError(
-                f"There is no table {quoted(name)}.{did_you_mean(name, list(TABLES))} The tables are "
-                f"{', '.join(TABLES)}."
-            )
-        if not applies(name, self._analysis):
-            raise InputError(
-                f"The table {quoted(name)} is of spans, and this question has none."
-                if name in OF_SPANS
-                else (
-                    f"The table {quoted(name)} is of labels for whole items. Spans have "
-                    f"{', '.join(OF_SPANS)}."
-                )
-            )
-        return TABLES[name](self._analysis)
+        return table_named(self._analysis, name)
 
     @naming_keywords
     def figure(self, name: str, of: str | Sequence[str] = ()) -> Figure:

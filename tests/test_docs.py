@@ -14,18 +14,18 @@ import pandas as pd
 import pytest
 
 import reliability
-from reliability.analysis.tables import TABLES
+from reliability.analysis.tables import table_names
 from reliability.cli import commands, output
 from reliability.cli.score import OUTPUTS
 from reliability.dashboard.bundle import DEMO_FOLDER, ROOT
 from reliability.interruption import INTERRUPTED
-from reliability.notices.catalogue import TEMPLATES
-from reliability.presentation.chart_names import CHARTS
+from reliability.presentation.chart_names import chart_names
 from reliability.storage.migrations import FORMAT
 from reliability.storage.opening import MANIFEST, RATINGS
 from reliability.storage.workspace.database import MIGRATIONS
 from reliability.study import limits
 from reliability.study.fields import options_of
+from reliability.study.notice_catalogue import templates
 from reliability.study.provenance import FIELDS
 from reliability.study.settings import Settings
 from tests.files import demo, ratings, read
@@ -135,7 +135,7 @@ def test_the_public_names_are_those_of_the_code(manual):
     assert members["alpha"] - {"Estimate"} | {"frame", "level"} == set(
         signature(reliability.alpha).parameters
     )
-    for heading, known in (("Tables", TABLES), ("Charts", CHARTS)):
+    for heading, known in (("Tables", table_names()), ("Charts", chart_names())):
         assert names_in(*(cells[1] for cells in rows_of(section(text, heading)))) == set(known)
 
 
@@ -158,7 +158,7 @@ def test_the_formats_are_those_of_the_code(manual):
 
 def test_every_notice_code_is_listed(manual):
     cells = re.findall(r"^\| (`.*?) \|", manual("notices"), re.MULTILINE)
-    assert set(re.findall(r"`(.+?)`", " ".join(cells))) == {each.code for each in TEMPLATES.values()}
+    assert set(re.findall(r"`(.+?)`", " ".join(cells))) == {each.code for each in templates().values()}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)

@@ -185,11 +185,11 @@ def test_every_chart_is_a_figure():
     )
     drawn = set()
     for each in (card, card.question("tone"), of_spans):
-        for name in chart_names.CHARTS.keys() - drawn:
+        for name in set(chart_names.chart_names()) - drawn:
             with contextlib.suppress(reliability.InputError):
                 assert each.figure(name).data
                 drawn.add(name)
-    assert drawn == set(chart_names.CHARTS)
+    assert drawn == set(chart_names.chart_names())
     assert card.figure("raters", of="b").data != card.figure("raters").data == card.figure("raters", "a").data
     with pytest.raises(reliability.InputError, match="It can be of “a” or “b”"):
         card.figure("raters", of="c")

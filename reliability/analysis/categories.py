@@ -85,7 +85,7 @@ def _lags(analysis: Analysis, label: int) -> bool:
 @remembered()
 def pooled_confusions(analysis: Analysis, label: int) -> Confusions:
     """Coincidences within each run, added up over the runs."""
-    parts = [confusions(run.counts, run.metric, label) for run in analysis.runs]
+    parts = [confusions(run.counts, run.metric, label) for run in analysis.item_runs]
     return Confusions(
         np.sum([each.observed for each in parts], axis=0),
         np.sum([each.by_chance for each in parts], axis=0),

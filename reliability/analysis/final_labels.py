@@ -5,62 +5,35 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reliability.analysis.item_texts import distribution_texts, final_label_texts, vote_bars
-from reliability.analysis.items import tied
+from reliability.analysis.item_texts import vote_bars
+from reliability.analysis.kinds import Voted, scoring_of
 from reliability.analysis.memo import Results, remembered
-from reliability.analysis.run_results import RunResults
+from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.notices.errors import InputError
 from reliability.notices.wording import listed, quoted
 from reliability.reading.formats.grid import tidy
-from reliability.stats.arrays import Floats, Ints, Mask
+from reliability.stats.arrays import Ints, Mask
 from reliability.stats.estimate import finite
-from reliability.stats.kinds.dispatch import by_kind
 from reliability.stats.panels.means import OfMeans
 from reliability.stats.panels.prospects import OfVotes, prospects
-from reliability.stats.votes import final_labels
 from reliability.study.decisions import EMPTY_SET, IN_A_SET, Decision, checked
 from reliability.study.question import Question
 from reliability.study.records import CONTENT, WRITTEN_KEY
 from reliability.study.spelling import number, set_labels
 
-SURE_ENOUGH, DOUBTFUL_MEANS = 0.8, 0.1
 MOST_NUMBERS_SHOWN = 30
 
 
-@dataclass(frozen=True, eq=False)
-class Voted:
-    """For the run's own `items`. A mean has a standard error in place of a confidence."""
-
-    items: Ints
-    labels: list[str]
-    confidence: Floats
-    standard_error: Floats
-
-
 @remembered("seed")
-def prospects_of(run: RunResults) -> OfVotes | OfMeans:
+def prospects_of(run: ItemRun) -> OfVotes | OfMeans:
     """Of the items that it rated, in their order."""
-    return prospects(
-        run.final_counts.select(run.final_counts.sizes > 0), run.counts, run.final, run.settings.seed
-    )
+    return prospects(run.final_counts.select(run.final_sizes > 0), run.counts, run.final, run.settings.seed)
 
 
 @remembered("seed")
-@by_kind
 def voted(run: RunResults) -> Voted:
-    """A tie goes to the likelier label."""
-    items, found, scale = np.flatnonzero(run.final_counts.sizes), prospects_of(run), run.question.scale
-    counts, unknown = run.final_counts.take(items), np.full(len(items), np.nan)
-    if isinstance(found, OfMeans):
-        return Voted(items, final_label_texts(counts, run.question), unknown, found.standard_errors)
-    votes = final_labels(counts, run.final)
-    if scale.kind.of_sets:
-        texts = final_label_texts(counts, run.question, votes.with_counts(found.picks_kept(votes)))
-        return Voted(items, texts, found.confidence, unknown)
-    codes = found.favourite_labels
-    if codes is None:
-        codes = votes.value[np.lexsort((-counts.totals[votes.value], votes.item))[votes.starts]]
-    return Voted(items, [scale.labels[code] for code in codes.tolist()], found.confidence, unknown)
+    """Each rated item's final label by vote, before any decision."""
+    return scoring_of(run.kind).voted(run)
 
 
 def with_their_spaces(question: Question, column: str, items: list[str], cells: list[str]) -> list[str]:
@@ -88,32 +61,19 @@ def decisions(results: Results) -> dict[int, Decision]:
 
 
 def decided(run: RunResults) -> Mask:
-    marked = np.zeros(run.final_counts.n_items, dtype=bool)
+    marked = np.zeros(len(run.final_sizes), dtype=bool)
     marked[list(decisions(run))] = True
-    return marked & (run.final_counts.sizes > 0)
+    return marked & (run.final_sizes > 0)
 
 
 def open_ties(run: RunResults) -> int:
-    return int((tied(run) & ~decided(run)).sum()) if run.study.decisions else run.ties
+    return int((run.tied & ~decided(run)).sum()) if run.study.decisions else run.ties
 
 
 @remembered("seed")
-@by_kind
 def doubtful(run: RunResults) -> Ints:
-    """Tied items and those under `SURE_ENOUGH`, most doubtful first; of means, the least sure tenth."""
-    found = voted(run)
-    if run.final.averages:
-        spread = np.nan_to_num(run.item_variability[found.items])
-        order = np.argsort(-spread, kind="stable")[: max(int(DOUBTFUL_MEANS * len(spread)), 1)]
-        return found.items[order[spread[order] > 0]]
-    is_tied = tied(run)[found.items]
-    order = np.lexsort((found.confidence, ~is_tied))
-    return found.items[order[(is_tied | (found.confidence < SURE_ENOUGH))[order]]]
-
-
-@by_kind
-def votes_in_words(run: RunResults, items: Ints) -> list[str]:
-    return distribution_texts(run.final_counts.take(items), run.question.scale)
+    """The items that a person should decide, the most doubtful first."""
+    return scoring_of(run.kind).doubtful(run)
 
 
 def still_open(run: RunResults) -> Ints:
@@ -141,7 +101,7 @@ class Ballot:
     models: dict[str, str]
 
 
-def ballot(run: RunResults, item: int) -> Ballot:
+def ballot(run: ItemRun, item: int) -> Ballot:
     question, found = run.question, voted(run)
     position = int(np.searchsorted(found.items, item))
     records = question.records

@@ -22,8 +22,8 @@ class Group:
 def groups(analysis: Analysis, column: str) -> list[Group]:
     """Raters without a value belong to no group, and count among "everyone else"."""
     study, found = analysis.study, []
-    for run in study.main.runs:
-        if run.ratings is None or not study.main.kind.whole_items:
+    for run in (each.data for each in analysis.item_runs):
+        if run.ratings is None:
             continue
         of_rater = run.records[RATER_FACT + column].by_key(run.ratings.rater, len(study.main.raters))
         by = Grouping.by(of_rater, among=(run.ratings.workloads > 0) & ~of_rater.blank)

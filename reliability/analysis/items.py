@@ -8,10 +8,8 @@ import numpy as np
 from reliability.analysis.memo import remembered
 from reliability.analysis.pair_results import PairResults
 from reliability.analysis.results import Analysis
-from reliability.analysis.run_results import RunResults
+from reliability.analysis.run_results import ItemRun
 from reliability.stats.arrays import Floats, Ints, Mask, divide, mean_of_defined
-from reliability.stats.kinds.dispatch import by_kind
-from reliability.stats.votes import tied_items
 
 Order = Literal["most contested", "least contested", "by name"]
 MOST_APART, EXAMPLES = 200, 3
@@ -33,17 +31,11 @@ def mean_variability(analysis: Analysis) -> Floats:
     return mean_of_defined(np.array([run.item_variability for run in analysis.runs]))
 
 
-@remembered()
-@by_kind
-def tied(run: RunResults) -> Mask:
-    return tied_items(run.final_counts, run.final) > 0
-
-
 def find_items(analysis: Analysis, wanted: ItemFilter) -> Ints:
     items = _ranked(analysis, wanted.order, wanted.label, wanted.run)
     if wanted.only_ties:
         runs = analysis.runs if wanted.run is None else [analysis.runs[wanted.run]]
-        items = items[np.any([tied(run) for run in runs], axis=0)[items]]
+        items = items[np.any([run.tied for run in runs], axis=0)[items]]
     if wanted.search:
         items = items[_matching(analysis, wanted.search.casefold())[items]]
     return items
@@ -52,7 +44,7 @@ def find_items(analysis: Analysis, wanted: ItemFilter) -> Ints:
 def review_list(analysis: Analysis) -> Ints:
     """Items that are tied, that changed between runs, or that are in the most contested tenth."""
     ranked = find_items(analysis, ItemFilter())
-    chosen = np.any([tied(run) for run in analysis.runs], axis=0)
+    chosen = np.any([run.tied for run in analysis.runs], axis=0)
     top = ranked[: max(len(ranked) // 10, 1)]
     chosen[top[mean_variability(analysis)[top] > 0]] = True
     chosen[changed_items(analysis)] = True
@@ -74,7 +66,7 @@ def discoveries(pair: PairResults) -> Ints:
 
 @remembered()
 def _ranked(analysis: Analysis, order: Order, label: int | None, run: int | None) -> Ints:
-    runs = analysis.runs if run is None else [analysis.runs[run]]
+    runs = analysis.item_runs if run is None else [analysis.item_runs[run]]
     items = np.arange(len(analysis.question.items))
     sizes = np.sum([each.counts.sizes for each in runs], axis=0)
     if label is None:
@@ -136,12 +128,12 @@ def torn_between(analysis: Analysis, label: int, other: int) -> Ints:
     """The few items that best show a confusion: those on which most pairs of raters split between the two."""
     votes = [
         np.array([run.picks.per_item(run.picks.count * (run.picks.value == each)) for each in (label, other)])
-        for run in analysis.runs
+        for run in analysis.item_runs
     ]
     split = np.sum(
         [
             a * b * (np.minimum(a, b) < run.counts.sizes)
-            for run, (a, b) in zip(analysis.runs, votes, strict=True)
+            for run, (a, b) in zip(analysis.item_runs, votes, strict=True)
         ],
         axis=0,
     )
@@ -149,7 +141,7 @@ def torn_between(analysis: Analysis, label: int, other: int) -> Ints:
 
 
 @remembered()
-def rated_by(run: RunResults, rater: str) -> Ints:
+def rated_by(run: ItemRun, rater: str) -> Ints:
     """A rater's items, first those on which the fewest others gave the same label."""
     records = run.data.records
     own = records["rater"].codes == run.question.raters.index(rater)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from reliability.stats.kinds.kind import Kind
+from reliability.stats.kinds import Kind
 from reliability.study.question import Question
 from reliability.study.settings import Settings
 from reliability.study.study import Study

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from reliability.analysis.groups import are_runs, chosen_groups
+from reliability.analysis.kinds import scoring_of
 from reliability.analysis.pair_results import PairResults
 from reliability.analysis.results import Analysis
 from reliability.analysis.round_notices import round_notices
@@ -12,7 +13,6 @@ from reliability.notices import results as say
 from reliability.notices.errors import Fix
 from reliability.notices.notice import Notice
 from reliability.notices.wording import counted, listed, names, quoted, span_of
-from reliability.spans.notices import NO_GROUP_TEST
 from reliability.stats.ground_truth import CUT_OFF
 from reliability.stats.groups import FEWEST_ITEMS, FEWEST_RATERS
 from reliability.stats.lazy import lazy
@@ -109,10 +109,10 @@ def _of_results(analysis: Analysis) -> Iterator[Notice]:
         yield say.DIFFERENCE_ITEMS_ONLY()
     yield from _approximations(analysis)
     yield from systems_notices(analysis)
-    if not analysis.question.kind.whole_items and any(
+    if (untested := scoring_of(analysis.kind).why_no_group_test()) and any(
         not are_runs(analysis, name) for name in analysis.study.options.group
     ):
-        yield NO_GROUP_TEST()
+        yield untested
     if small := [group.name for group in chosen_groups(analysis) if group.association.too_small]:
         yield say.SMALL_GROUPS(groups=list(dict.fromkeys(small)), raters=FEWEST_RATERS, items=FEWEST_ITEMS)
 

@@ -6,7 +6,7 @@ from reliability.notices.labels import WHOLE_NUMBERS
 from reliability.stats.alpha import alpha_value
 from reliability.stats.counts import Counts
 from reliability.stats.estimate import finite
-from reliability.stats.kinds.kind import Level
+from reliability.stats.kinds import Level
 from reliability.study.scale import Scale
 
 WORTH_ASKING = 0.1
@@ -24,7 +24,7 @@ def alphas_at(analysis: Analysis, level: Level) -> list[float | None]:
         Counts.tally(
             run.counts.item, codes[run.counts.value], run.counts.n_items, len(codes), run.counts.count
         )
-        for run in analysis.runs
+        for run in analysis.item_runs
     )
     return [finite(alpha_value(table, scale.metric)) for table in tables]
 

@@ -1,6 +1,7 @@
-"""Everything about two runs."""
+"""The results of two runs: what every kind of label must give, and how votes on whole items give it."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from reliability.analysis.memo import Results, remembered
 from reliability.analysis.revisits import revisited
-from reliability.analysis.run_results import RunResults
+from reliability.analysis.run_results import ItemRun, Measures, RunResults
 from reliability.stats import dawid_skene, reasons
 from reliability.stats.counts import Counts, shared_items
 from reliability.stats.difference import Difference, alpha_difference
@@ -16,7 +17,7 @@ from reliability.stats.estimate import Estimate
 from reliability.stats.forecast.measured import MeasuredPoint, measured_curve
 from reliability.stats.ground_truth import GroundTruth, between_votes, ground_truth
 from reliability.stats.item_change import ItemChanges, item_changes
-from reliability.stats.kinds.kind import Aggregate
+from reliability.stats.kinds import Aggregate
 from reliability.stats.label_shift import LabelShift, label_shift
 from reliability.stats.metric import Metric
 from reliability.stats.per_label import LabelReplication, label_replications, label_xrrs
@@ -27,11 +28,14 @@ from reliability.stats.xrr import Replication, replication, xrr_of_different_rat
 
 MOST_RUNS_IN_ALL_PAIRS = 5
 WELL_ABOVE = 1.1
+NO_DAWID_SKENE = "Dawid-Skene is for nominal and ordinal labels."
 NOISY_RATIO = "A run’s alpha cannot be told from 0, so xRR relative to it is noise."
 
 
 @dataclass(frozen=True, eq=False)
-class PairResults(Results):
+class PairResults(Results, ABC):
+    """The results of two runs. A kind of label defines the abstract ones, and may leave those after them."""
+
     first: RunResults
     second: RunResults
 
@@ -44,27 +48,14 @@ class PairResults(Results):
         return self.first.name, self.second.name
 
     @property
-    def tables(self) -> tuple[Counts, Counts, Metric]:
-        return self.first.counts, self.second.counts, self.question.scale.metric
-
-    @property
-    def final_tables(self) -> tuple[Counts, Counts, Metric]:
-        return self.first.final_counts, self.second.final_counts, self.question.final
-
-    @property
     @remembered()
     def items(self) -> int:
-        return int(np.count_nonzero((self.first.counts.sizes > 0) & (self.second.counts.sizes > 0)))
-
-    @property
-    @remembered()
-    def replication(self) -> Replication:
-        return replication(*self.tables)
+        return int(np.count_nonzero((self.first.sizes > 0) & (self.second.sizes > 0)))
 
     @property
     @remembered()
     def has_noisy_ratio(self) -> bool:
-        """Normalized xRR divides by the alphas, and means nothing when either could be 0."""
+        """Whether normalized xRR means nothing, because an alpha that it divides by could be 0."""
         alphas = (self.first.alpha, self.second.alpha, *self.replication.alphas)
         return any(each.value is not None and (each.low or 0) <= 0 for each in alphas)
 
@@ -86,8 +77,98 @@ class PairResults(Results):
 
     @property
     @remembered()
+    def difference(self) -> Difference:
+        return alpha_difference(self.first.alpha_spread, self.second.alpha_spread)
+
+    @property
+    @abstractmethod
+    def replication(self) -> Replication:
+        """xRR, and xRR relative to the runs' own alphas."""
+
+    @property
+    @abstractmethod
     def xrr_of_different_raters(self) -> Estimate | None:
-        """None when nobody is known to have rated an item in both runs."""
+        """xRR without the pairs of one rater's own ratings. None when there are no such pairs."""
+
+    @property
+    @abstractmethod
+    def stability(self) -> Stability:
+        """How alike the two runs order the items."""
+
+    @property
+    @abstractmethod
+    def ground_truth(self) -> GroundTruth:
+        """Alpha between the two runs' final labels."""
+
+    @property
+    @abstractmethod
+    def label_shift(self) -> LabelShift:
+        """The test of whether the labels' shares moved, or why there is none."""
+
+    @property
+    @abstractmethod
+    def categories(self) -> list[LabelReplication]:
+        """Each label as its own yes/no task."""
+
+    @property
+    @abstractmethod
+    def category_stabilities(self) -> list[Stability]:
+        """Each label's stability."""
+
+    @property
+    def category_xrrs(self) -> Sequence[Estimate]:
+        """Each label's xRR."""
+        return [each.xrr for each in self.categories]
+
+    def ground_truth_by(self, aggregate: Aggregate) -> Estimate | None:
+        """Ground-truth alpha with final labels made in this way. None where they cannot be."""
+        return self.ground_truth.alpha if aggregate == self.question.final.aggregate else None
+
+    @property
+    def dawid_skene(self) -> Estimate:
+        """Ground-truth alpha when both runs are aggregated by Dawid and Skene's (1979) model."""
+        return Estimate.undefined(NO_DAWID_SKENE)
+
+    @property
+    def item_changes(self) -> ItemChanges:
+        """The items that were tested for a change between the runs."""
+        none = np.zeros(0, dtype=np.int64)
+        return ItemChanges(none, np.zeros(0), none, np.zeros(0))
+
+    @property
+    def measured_curve(self) -> list[MeasuredPoint]:
+        """How well the final labels of smaller panels repeated between the runs."""
+        return []
+
+    @property
+    def own_measures(self) -> Measures:
+        """What only this kind of label has, under its keys in the JSON result."""
+        return {}
+
+
+@dataclass(frozen=True, eq=False)
+class ItemPair(PairResults):
+    """Two runs of labels for whole items."""
+
+    first: ItemRun
+    second: ItemRun
+
+    @property
+    def tables(self) -> tuple[Counts, Counts, Metric]:
+        return self.first.counts, self.second.counts, self.question.scale.metric
+
+    @property
+    def final_tables(self) -> tuple[Counts, Counts, Metric]:
+        return self.first.final_counts, self.second.final_counts, self.question.final
+
+    @property
+    @remembered()
+    def replication(self) -> Replication:
+        return replication(*self.tables)
+
+    @property
+    @remembered()
+    def xrr_of_different_raters(self) -> Estimate | None:
         first, second = self.first.data.ratings, self.second.data.ratings
         if first is None or second is None or not revisited(self).any():
             return None
@@ -95,7 +176,6 @@ class PairResults(Results):
 
     @remembered()
     def ground_truth_by(self, aggregate: Aggregate) -> Estimate | None:
-        """None where the labels do not allow it."""
         if aggregate == self.question.final.aggregate:
             return self.ground_truth.alpha
         metric = self.question.scale.aggregated_by(aggregate)
@@ -104,7 +184,7 @@ class PairResults(Results):
     @property
     @remembered()
     def share_changes(self) -> ShareChanges:
-        """Of the final labels."""
+        """How each label's share of the final labels moved."""
         first, second, metric = self.final_tables
         return share_changes(*(final_labels(run, metric) for run in shared_items(first, second)))
 
@@ -125,18 +205,13 @@ class PairResults(Results):
 
     @property
     @remembered()
-    def difference(self) -> Difference:
-        return alpha_difference(self.first.alpha_spread, self.second.alpha_spread)
-
-    @property
-    @remembered()
     def categories(self) -> list[LabelReplication]:
         return label_replications(*self.tables) if self.question.scale.categories else []
 
     @property
     @remembered()
     def category_xrrs(self) -> Sequence[Estimate]:
-        """Far cheaper than all of `categories`."""
+        # This is far cheaper than all of `categories`.
         if self.kind.one_label and self.question.scale.has_categories:
             return label_xrrs(*self.tables)
         return [each.xrr for each in self.categories]
@@ -149,7 +224,7 @@ class PairResults(Results):
     @property
     @remembered()
     def item_changes(self) -> ItemChanges:
-        """The pairs of a study share the 5% of false discoveries, so that every list and count agrees."""
+        # The pairs of a study share the 5% of false discoveries, so that every list and count agrees.
         found, runs = item_changes(*self.tables), len(self.question.runs)
         pairs = math.comb(runs, 2) if runs <= MOST_RUNS_IN_ALL_PAIRS else runs - 1
         return replace(found, adjusted_p=np.minimum(found.adjusted_p * pairs, 1))
@@ -162,7 +237,6 @@ class PairResults(Results):
     @property
     @remembered()
     def dawid_skene(self) -> Estimate:
-        """Ground-truth alpha when both runs are aggregated by Dawid and Skene's model."""
         votes = [weighted_votes(run) for run in (self.first, self.second)]
         if isinstance(votes[0], str) or isinstance(votes[1], str):
             return Estimate.undefined(next(each for each in votes if isinstance(each, str)))
@@ -173,11 +247,11 @@ class PairResults(Results):
 
 
 @remembered()
-def weighted_votes(run: RunResults) -> Counts | str:
+def weighted_votes(run: ItemRun) -> Counts | str:
     """A run's final labels by Dawid-Skene, or why there are none."""
     ratings = run.data.whole.ratings
     if not run.metric.kind.votes_for_one:
-        return "Dawid-Skene is for nominal and ordinal labels."
+        return NO_DAWID_SKENE
     if ratings is None:
         return reasons.NO_RATERS
     if not dawid_skene.fits_in_memory(ratings):

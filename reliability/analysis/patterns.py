@@ -9,10 +9,10 @@ from reliability.analysis.memo import remembered
 from reliability.analysis.pair_results import PairResults
 from reliability.analysis.raters import out_of_line
 from reliability.analysis.results import Analysis
-from reliability.analysis.run_results import RunResults
+from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.stats.alpha import alpha
 from reliability.stats.estimate import Estimate, finite
-from reliability.stats.kinds.kind import Aggregate
+from reliability.stats.kinds import INTERVAL, Aggregate
 from reliability.stats.measurement import Offsets, steady_offsets
 from reliability.stats.metric import Metric
 from reliability.stats.shares import of_a_panel
@@ -80,7 +80,7 @@ def flagged_raters_matter(analysis: Analysis) -> bool:
 
 
 @remembered()
-def offsets(run: RunResults) -> Offsets | None:
+def offsets(run: ItemRun) -> Offsets | None:
     """Where raters' steady offsets are a good part of the disagreement."""
     if run.data.ratings is None or not run.metric.kind.ordered or not run.alpha.number < 1:
         return None
@@ -114,7 +114,7 @@ def better_aggregate(analysis: Analysis) -> BetterAggregate | None:
         if pairs:
             both = [(pair.ground_truth.alpha, pair.ground_truth_by(other)) for pair in pairs]
         else:
-            both = [(run.forecast_now, _mean_now(run)) for run in analysis.runs if other == "mean"]
+            both = [(run.forecast_now, _mean_now(run)) for run in analysis.item_runs if other == "mean"]
         values = [(now.number, then.number) for now, then in both if then and (then.low or -1) > now.number]
         if values and len(values) == len(both) and all(then - now >= CLEARLY_BETTER for now, then in values):
             found.append(BetterAggregate(other, [x for x, _ in values], [x for _, x in values], not pairs))
@@ -122,11 +122,11 @@ def better_aggregate(analysis: Analysis) -> BetterAggregate | None:
 
 
 @remembered()
-def _mean_now(run: RunResults) -> Estimate:
-    return of_a_panel(alpha(run.counts, Metric("interval", run.metric.numbers)), run.data.typical_ratings)
+def _mean_now(run: ItemRun) -> Estimate:
+    return of_a_panel(alpha(run.counts, Metric(INTERVAL, run.metric.numbers)), run.data.typical_ratings)
 
 
-def is_lopsided(run: RunResults) -> bool:
+def is_lopsided(run: ItemRun) -> bool:
     """Percent agreement is high and alpha is not, because one label is so common."""
     if (
         run.metric.kind.of_sets

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from reliability.analysis.memo import remembered
-from reliability.analysis.pair_results import PairResults
+from reliability.analysis.pair_results import ItemPair, PairResults
 from reliability.analysis.results import Analysis
-from reliability.analysis.run_results import RunResults
+from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.stats import fdr
 from reliability.stats.arrays import divide, sum_by
 from reliability.stats.counts import shared_items
@@ -48,11 +48,9 @@ def apart(analysis: Analysis) -> Apart | None:
     if not labels:
         return Apart(pairs, run, labels, None, bool(overall))
     pair = next(pair for pair, own in by_label if labels[0] in own)
-    in_place = (
-        _said_in_place(run, pair.first if pair.second is run else pair.second, labels[0])
-        if run and analysis.question.kind.whole_items
-        else None
-    )
+    in_place = None
+    if isinstance(run, ItemRun) and isinstance(pair, ItemPair):
+        in_place = _said_in_place(run, pair.first if pair.second is run else pair.second, labels[0])
     if in_place is not None:
         labels = list(dict.fromkeys([labels[0], in_place, *labels]))
     return Apart(
@@ -100,7 +98,7 @@ def _low_on(pair: PairResults, labels: set[int]) -> list[int]:
     return sorted((label for label in ratios if ratios[label] < CATEGORY_APART), key=ratios.__getitem__)
 
 
-def _said_in_place(odd: RunResults, other: RunResults, label: int) -> int | None:
+def _said_in_place(odd: ItemRun, other: ItemRun, label: int) -> int | None:
     """The label that the odd run adds most where the other gave `label`, if it says that more often."""
     theirs, own = shared_items(other.counts, odd.counts)
     picks = [odd.metric.picks(run) for run in (theirs, own)]
@@ -115,7 +113,7 @@ def _said_in_place(odd: RunResults, other: RunResults, label: int) -> int | None
 
 def moved_label(analysis: Analysis) -> int | None:
     """The label whose share of the final labels moved most on the same items, if surely and by much."""
-    pairs = [pair for pair in analysis.successive_pairs if pair.items]
+    pairs = [pair for pair in analysis.successive_pairs if pair.items and isinstance(pair, ItemPair)]
     if not pairs or not analysis.runs[0].final_shares:
         return None
     found = (pair.share_changes for pair in pairs)

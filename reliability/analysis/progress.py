@@ -10,7 +10,6 @@ from reliability.analysis.raters import out_of_line, profile_columns
 from reliability.analysis.results import Analysis
 from reliability.analysis.revisits import revisited
 from reliability.analysis.run_results import RunResults
-from reliability.stats.kinds.dispatch import by_kind
 
 Step = Callable[[], object]
 # Each thread holds its own large arrays, and more of them would mostly wait for the interpreter.
@@ -50,7 +49,6 @@ def _steps(analysis: Analysis) -> list[Step]:
     return [
         partial(revisited, analysis),
         *(partial(_score_run, run) for run in analysis.runs),
-        *further_steps(analysis),
         *(partial(_score_pair, pair) for pair in analysis.pairs),
     ]
 
@@ -58,7 +56,7 @@ def _steps(analysis: Analysis) -> list[Step]:
 def _details(analysis: Analysis) -> list[Step]:
     """The advice and the JSON would compute these one after the other."""
     is_worth_it = RATINGS_FOR_THREADS <= _largest_run(analysis) < RATINGS_TO_SPARE_MEMORY
-    pairs = analysis.successive_pairs if is_worth_it and analysis.kind.whole_items else []
+    pairs = analysis.successive_pairs if is_worth_it else []
     return [
         *(partial(getattr, pair, "item_changes") for pair in pairs),
         *(partial(profile_columns, run) for run in analysis.runs),
@@ -67,12 +65,15 @@ def _details(analysis: Analysis) -> list[Step]:
 
 
 def _score_run(run: RunResults) -> object:
-    return run.categories, run.coefficients, run.variability, run.power, run.forecast, out_of_line(run)
-
-
-@by_kind
-def further_steps(_: Analysis) -> list[Step]:
-    return []
+    return (
+        run.categories,
+        run.coefficients,
+        run.beside_alpha,
+        run.variability,
+        run.power,
+        run.forecast,
+        out_of_line(run),
+    )
 
 
 def _score_pair(pair: PairResults) -> object:

@@ -9,7 +9,7 @@ from scipy.special import expit, logit
 from reliability.analysis.final_labels import decided, prospects_of
 from reliability.analysis.item_texts import final_label_texts
 from reliability.analysis.results import Analysis
-from reliability.analysis.run_results import RunResults
+from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.analysis.verdicts import displayed
 from reliability.stats.arrays import Ints
 from reliability.stats.estimate import Estimate
@@ -61,14 +61,14 @@ class Queue:
         return int(self.more.sum())
 
 
-def last_runs(analysis: Analysis) -> list[RunResults]:
+def last_runs(analysis: Analysis) -> list[ItemRun]:
     """The last run of each question that it asked, and in which raters are shown to beat chance."""
     name = analysis.study.all_runs[-1]
-    runs = (run for each in analysis.each for run in each.runs if run.name == name)
-    return [run for run in runs if (run.alpha.low or 0) > 0 and run.question.kind.whole_items]
+    runs = (run for each in analysis.each for run in each.item_runs if run.name == name)
+    return [run for run in runs if (run.alpha.low or 0) > 0]
 
 
-def expected(run: RunResults, more: Ints | int = 0) -> float:
+def expected(run: ItemRun, more: Ints | int = 0) -> float:
     found, first = prospects_of(run), run.data
     more = np.broadcast_to(more, first.whole.n_items)
     anchor = None if first.with_later_rounds else run.forecast
@@ -108,8 +108,8 @@ def queue(analysis: Analysis) -> Queue | None:
     return Queue(runs[0].name, items, more, outcomes, reaches)
 
 
-def _purchases(runs: list[RunResults]) -> tuple[list[str], list[Ints], Purchases]:
-    rated = [np.flatnonzero(run.final_counts.sizes) for run in runs]
+def _purchases(runs: list[ItemRun]) -> tuple[list[str], list[Ints], Purchases]:
+    rated = [np.flatnonzero(run.final_sizes) for run in runs]
     names = Column.concat(
         [Column(own, run.question.items).compact() for run, own in zip(runs, rated, strict=True)]
     )
@@ -142,7 +142,7 @@ class Bought:
 
 def bought(run: RunResults) -> Bought | None:
     first, whole = run.data, run.data.with_later_rounds
-    if whole is None or not run.question.kind.whole_items:
+    if whole is None or not isinstance(run, ItemRun):
         return None
     topped = np.flatnonzero((whole.counts.sizes > first.counts.sizes) & (first.counts.sizes > 0))
     then, now = (final_label_texts(each.counts.take(topped), run.question) for each in (first, whole))
@@ -161,7 +161,7 @@ def bought(run: RunResults) -> Bought | None:
 def final_now(run: RunResults) -> Estimate:
     """The forecast for the final labels as they are. Later rounds move its interval along with it."""
     first = run.forecast_now
-    if not run.question.kind.whole_items:
+    if not isinstance(run, ItemRun):
         return first
     if not run.data.with_later_rounds or first.low is None or first.high is None or first.low <= 0:
         return first

@@ -6,11 +6,12 @@ from itertools import combinations
 import numpy as np
 
 from reliability.analysis.memo import remembered
-from reliability.analysis.run_results import RunResults
+from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.stats import companions
 from reliability.stats.arrays import Floats
 from reliability.stats.counts import Counts, shared_items
 from reliability.stats.estimate import Estimate
+from reliability.stats.kinds import NOMINAL
 from reliability.stats.measurement import Limits, limits_of_agreement
 from reliability.stats.metric import Metric
 from reliability.stats.stability import contingency
@@ -42,7 +43,7 @@ class RaterPair:
     def kappas(self) -> dict[str, Estimate]:
         if self.scale.kind.ordered and self.scale.has_categories:
             return companions.weighted_kappas(self.first, self.second, self.scale.metric.numbers)
-        unweighted = xrr(self.first, self.second, Metric("nominal"))
+        unweighted = xrr(self.first, self.second, Metric(NOMINAL))
         return {"cohen_kappa_unweighted": unweighted}
 
     @property
@@ -59,7 +60,7 @@ class RaterPair:
 def rater_pairs(run: RunResults) -> list[RaterPair]:
     """Those who share any item; none in a larger team."""
     ratings = run.data.ratings
-    if ratings is None or (run.data.n_raters or 0) > MOST_RATERS or not run.question.kind.whole_items:
+    if ratings is None or (run.data.n_raters or 0) > MOST_RATERS or not isinstance(run, ItemRun):
         return []
     own = {
         run.question.raters[rater]: ratings.where(ratings.rater == rater).counts

@@ -5,24 +5,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from reliability.analysis.kinds import Standing, scoring_of
 from reliability.analysis.memo import remembered
 from reliability.analysis.results import Analysis
 from reliability.analysis.revisits import revisited
-from reliability.analysis.run_results import RunResults
+from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.stats import raters, reasons
 from reliability.stats.arrays import Floats, divide
 from reliability.stats.estimate import Estimate
 from reliability.stats.estimates import Estimates
-from reliability.stats.kinds.dispatch import by_kind
-from reliability.stats.rater_flags import Flag, rater_flags
-from reliability.stats.ratings import Ratings
+from reliability.stats.rater_flags import Flag
 from reliability.study.run import Run
 from reliability.study.spelling import number
 
 FAR_BEHIND = 0.1
 OUT_OF_LINE = ("constant", "random")
-# For each rater: their agreement with the others, alpha without them, and their flag.
-Standing = tuple[Estimates, Floats, list[Flag]]
 
 
 class RaterProfile(NamedTuple):
@@ -58,17 +55,17 @@ def profiles(run: RunResults) -> list[RaterProfile]:
 @remembered()
 def profile_columns(run: RunResults) -> list[Sequence[Any]]:
     """One for each field of `RaterProfile`."""
-    ratings, metric, study = run.data.ratings, run.metric, run.study
+    ratings, study = run.data.ratings, run.study
     if ratings is None:
         return [[] for _ in RaterProfile._fields]
     pairable, unknown = ratings.pairable(), np.full(ratings.n_raters, np.nan)
     agreement, without, flags = _standing(run)
     label, overuse, offset = np.full(ratings.n_raters, -1), unknown, unknown
-    if metric.kind.ordered:
-        offset = raters.offsets(pairable, metric.numbers)
-    elif len(pairable.item) and metric.kind.whole_items:
+    if isinstance(run, ItemRun) and run.kind.ordered:
+        offset = raters.offsets(pairable, run.metric.numbers)
+    elif isinstance(run, ItemRun) and len(pairable.item):
         label, overuse = raters.favourite_labels(
-            *raters.label_use(pairable, run.picks, metric.members), pairable.workloads
+            *raters.label_use(pairable, run.picks, run.metric.members), pairable.workloads
         )
     seconds = (
         raters.medians(ratings.rater, run.data.records["seconds"].numbers(number), ratings.n_raters)
@@ -103,24 +100,13 @@ def _counted(values: Floats) -> list[int | None]:
     return np.where(values > 0, np.nan_to_num(values).astype(int), np.array(None)).tolist()
 
 
-@by_kind
-def standing(run: RunResults, pairable: Ratings) -> Standing:
-    without = run.alpha_spread.without_rater
-    if without is None:
-        agreement = Estimates.undefined(pairable.n_raters, reasons.NO_PAIRS)
-        without = agreement.values
-    else:
-        agreement = raters.rater_agreement(pairable, run.metric)
-    return agreement, without, rater_flags(pairable, run.metric, agreement)
-
-
 @remembered()
 def _standing(run: RunResults) -> Standing:
     """Far cheaper than the profiles, which the overview of many questions does not need."""
     ratings = run.data.ratings
     if ratings is None:
         return Estimates.undefined(0, reasons.NO_RATERS), np.zeros(0), []
-    return standing(run, ratings.pairable())
+    return scoring_of(run.kind).standing(run, ratings.pairable())
 
 
 def out_of_line(run: RunResults) -> list[str]:

@@ -3,25 +3,33 @@
 from dataclasses import dataclass
 from itertools import combinations
 
+from reliability.analysis.kinds import scoring_of
 from reliability.analysis.memo import Results
-from reliability.analysis.pair_results import MOST_RUNS_IN_ALL_PAIRS, PairResults
-from reliability.analysis.run_results import RunResults
-from reliability.stats.kinds.dispatch import by_kind
+from reliability.analysis.pair_results import MOST_RUNS_IN_ALL_PAIRS, ItemPair, PairResults
+from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.stats.lazy import lazy
-
-Classes = tuple[type[RunResults], type[PairResults]]
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis(Results):
     @lazy
     def runs(self) -> list[RunResults]:
-        make, _ = classes_of(self)
+        make = scoring_of(self.kind).run
         return [make(self.study, self.settings, index) for index in range(len(self.question.runs))]
 
     @lazy
     def pairs(self) -> list[PairResults]:
         return [self.pair_of(*pair) for pair in combinations(self.runs, 2)]
+
+    @property
+    def item_runs(self) -> list[ItemRun]:
+        """Its runs, for the results that need votes on whole items. Other kinds of label have none."""
+        return [run for run in self.runs if isinstance(run, ItemRun)]
+
+    @property
+    def item_pairs(self) -> list[ItemPair]:
+        """The pairs of its `item_runs`."""
+        return [pair for pair in self.pairs if isinstance(pair, ItemPair)]
 
     def pair(self, one: int, other: int) -> PairResults:
         first, second = sorted((one, other))
@@ -29,7 +37,7 @@ class Analysis(Results):
 
     def pair_of(self, first: RunResults, second: RunResults) -> PairResults:
         """In the order given."""
-        return classes_of(self)[1](self.study, self.settings, first, second)
+        return scoring_of(self.kind).pair(self.study, self.settings, first, second)
 
     @property
     def successive_pairs(self) -> list[PairResults]:
@@ -57,8 +65,3 @@ class Analysis(Results):
     def original(self) -> "Analysis":
         """The same analysis before any edits."""
         return Analysis(self.study.original, self.settings)
-
-
-@by_kind
-def classes_of(_: Analysis) -> Classes:
-    return RunResults, PairResults

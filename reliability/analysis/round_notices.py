@@ -25,7 +25,7 @@ def round_notices(analysis: Analysis) -> Iterator[Notice]:
 def _unmarked(analysis: Analysis) -> list[Notice]:
     """The reader asks about these wherever it could tell the later ratings from the first."""
     question, options = analysis.question, analysis.study.options
-    if not question.kind.whole_items or options.round is not None or "round" in question.records:
+    if options.round is not None or "round" in question.records:
         return []
-    sizes = (ratings_before_top_up(run.counts) for run in question.runs)
+    sizes = (ratings_before_top_up(run.counts) for run in analysis.item_runs)
     return [say.UNMARKED_ROUND(ratings=size) for size in sizes if size][:1]

@@ -1,6 +1,8 @@
-"""Everything about one run."""
+"""The results of one run: what every kind of label must give, and how votes on whole items give it."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from reliability.stats.difference import AlphaSpread, alpha_spread
 from reliability.stats.estimate import Estimate
 from reliability.stats.forecast.curve import Forecast, forecast, label_forecasts
 from reliability.stats.measurement import standard_error_of_measurement
+from reliability.stats.merging import merged
 from reliability.stats.metric import Metric
 from reliability.stats.per_label import label_alphas
 from reliability.stats.power import Power, power
@@ -21,6 +24,8 @@ from reliability.stats.variability import Variability, item_variability, label_v
 from reliability.stats.votes import final_labels, tied_items
 from reliability.study.run import Run
 
+# Nested dictionaries and lists of numbers, texts and estimates.
+Measures = dict[str, Any]
 _FOR_STEPS = (
     *("percent_agreement", "fleiss_kappa", "gwet_ac", "scott_pi", "holsti", "brennan_prediger"),
     *("cohen_kappa_unweighted", "cohen_kappa_linear"),
@@ -37,7 +42,9 @@ class Category:
 
 
 @dataclass(frozen=True, eq=False)
-class RunResults(Results):
+class RunResults(Results, ABC):
+    """The results of one run. A kind of label defines the abstract ones, and may leave those after them."""
+
     index: int
 
     @property
@@ -53,21 +60,153 @@ class RunResults(Results):
         return self.data.name
 
     @property
+    def final(self) -> Metric:
+        return self.question.final
+
+    @property
+    @remembered()
+    def pairable_items(self) -> int:
+        return int(np.count_nonzero(self.sizes >= 2))
+
+    @property
+    @remembered()
+    def ties(self) -> int:
+        return int(self.tied.sum())
+
+    @property
+    def telling_coefficients(self) -> dict[str, Estimate]:
+        """The coefficients, without those that count exact matches of a measurement or repeat another."""
+        left_out = set(_FOR_STEPS if self.question.scale.is_measurement else ())
+        left_out.add(f"cohen_kappa_{self.kind.weights}")
+        return {name: found for name, found in self.coefficients.items() if name not in left_out}
+
+    def weights_of(self, coefficient: str) -> str | None:
+        """The name of a coefficient's weights, if it takes the level's own distance."""
+        return (self.kind.weights or None) if coefficient in ("cohen_kappa", "gwet_ac") else None
+
+    @property
+    def forecast_now(self) -> Estimate:
+        """The forecast for as many ratings as its typical item has."""
+        return self.forecast.alphas[min(self.data.typical_ratings, len(self.forecast.alphas)) - 1]
+
+    @property
+    def sizes(self) -> Floats:
+        """Each item's number of ratings in the first round, which is the one that agreement counts."""
+        return self.data.counts.sizes
+
+    @property
+    def final_sizes(self) -> Floats:
+        """Each item's number of ratings in all rounds."""
+        return self.data.whole.counts.sizes
+
+    @property
+    @abstractmethod
+    def alpha(self) -> Estimate:
+        """Krippendorff's alpha."""
+
+    @property
+    @abstractmethod
+    def alpha_spread(self) -> AlphaSpread:
+        """How alpha varies with the items and the raters, for comparing two runs."""
+
+    @abstractmethod
+    def alpha_of_items(self, items: Ints) -> Estimate:
+        """Alpha over these items alone."""
+
+    @abstractmethod
+    def alpha_among(self, raters: Mask) -> float:
+        """Alpha among the marked raters alone. NaN when it is undefined."""
+
+    @abstractmethod
+    def alpha_if_merged(self, kept: int, gone: int) -> float:
+        """Alpha if two labels were one. NaN when it is undefined."""
+
+    @property
+    @abstractmethod
+    def percent_agreement(self) -> Estimate:
+        """The share of pairs of ratings that are the same, or why it is not given."""
+
+    @property
+    @abstractmethod
+    def categories(self) -> list[Category]:
+        """Each label as its own yes/no task."""
+
+    @property
+    @abstractmethod
+    def label_counts(self) -> Floats:
+        """How often each label was given."""
+
+    @property
+    @abstractmethod
+    def variability(self) -> Variability:
+        """How much the ratings of one item differ, over all items."""
+
+    @property
+    @abstractmethod
+    def item_variability(self) -> Floats:
+        """How much each item's ratings differ."""
+
+    @property
+    @abstractmethod
+    def label_variability(self) -> Floats:
+        """How much raters differ on each label."""
+
+    @property
+    @abstractmethod
+    def tied(self) -> Mask:
+        """The items whose vote leaves the final label open."""
+
+    @property
+    @abstractmethod
+    def power(self) -> Power:
+        """The raters needed, by resampling panels."""
+
+    @property
+    @abstractmethod
+    def forecast(self) -> Forecast:
+        """How well final labels would repeat, for each number of ratings an item."""
+
+    @abstractmethod
+    def category_forecasts(self, labels: tuple[int, ...]) -> list[Forecast]:
+        """The forecast for each of these labels alone."""
+
+    @property
+    def beside_alpha(self) -> dict[str, Estimate]:
+        """The plainer measures that a reader expects next to alpha, by their titles."""
+        return {}
+
+    @property
+    def coefficients(self) -> dict[str, Estimate]:
+        """The companions of alpha that apply to this run."""
+        return {"percent_agreement": self.percent_agreement}
+
+    @property
+    def final_shares(self) -> list[float]:
+        """Each label's share of the items' final labels, where that has a meaning."""
+        return []
+
+    @property
+    def own_measures(self) -> Measures:
+        """What only this kind of label has, under its keys in the JSON result."""
+        return {}
+
+
+@dataclass(frozen=True, eq=False)
+class ItemRun(RunResults):
+    """A run of labels for whole items. Only such a run has tallies of votes."""
+
+    @property
     def counts(self) -> Counts:
         return self.data.counts
 
     @property
     def final_counts(self) -> Counts:
-        """Of every round."""
+        """The votes of every round."""
         return self.data.whole.counts
 
     @property
     def metric(self) -> Metric:
         return self.question.scale.metric
-
-    @property
-    def final(self) -> Metric:
-        return self.question.final
 
     @property
     @remembered()
@@ -78,9 +217,16 @@ class RunResults(Results):
         return alpha(self.counts.take(items), self.metric)
 
     def alpha_among(self, raters: Mask) -> float:
-        """Of the marked raters alone, in a run that names its raters. NaN when it is undefined."""
         assert self.data.ratings is not None
         return alpha_value(self.data.ratings.where(raters[self.data.ratings.rater]).counts, self.metric)
+
+    def alpha_if_merged(self, kept: int, gone: int) -> float:
+        return alpha_value(*merged(self.counts, self.metric, kept, gone))
+
+    @property
+    @remembered()
+    def tied(self) -> Mask:
+        return tied_items(self.final_counts, self.final) > 0
 
     @property
     def label_variability(self) -> Floats:
@@ -117,18 +263,7 @@ class RunResults(Results):
 
     @property
     def beside_alpha(self) -> dict[str, Estimate]:
-        """The plainer measures that a reader expects next to alpha, by their titles."""
         return {} if self.question.scale.is_measurement else {"Percent agreement": self.percent_agreement}
-
-    @property
-    @remembered()
-    def pairable_items(self) -> int:
-        return int(np.count_nonzero(self.counts.sizes >= 2))
-
-    @property
-    @remembered()
-    def ties(self) -> int:
-        return int(tied_items(self.final_counts, self.final).sum())
 
     @property
     @remembered("seed", "power_threshold", "power_draws", "power_unit")
@@ -173,7 +308,6 @@ class RunResults(Results):
     @property
     @remembered()
     def coefficients(self) -> dict[str, Estimate]:
-        """The companions of alpha that apply to this run."""
         ratings, metric = self.data.ratings, self.metric
         found = {"percent_agreement": self.percent_agreement}
         if not metric.kind.of_sets:
@@ -200,25 +334,8 @@ class RunResults(Results):
         return found
 
     @property
-    def telling_coefficients(self) -> dict[str, Estimate]:
-        """Without those that count exact matches of a measurement, or repeat another."""
-        left_out = set(_FOR_STEPS if self.question.scale.is_measurement else ())
-        left_out.add(f"cohen_kappa_{self.metric.kind.weights}")
-        return {name: found for name, found in self.coefficients.items() if name not in left_out}
-
-    def weights_of(self, coefficient: str) -> str | None:
-        """For the coefficients that take the level's own distance."""
-        return (self.metric.kind.weights or None) if coefficient in ("cohen_kappa", "gwet_ac") else None
-
-    @property
     @remembered()
     def final_shares(self) -> list[float]:
-        """Each label's share of the items' final labels; none where those are means."""
         if self.final.averages or not self.question.scale.has_categories:
             return []
         return (final_labels(self.final_counts, self.final).totals / self.data.whole.n_items).tolist()
-
-    @property
-    def forecast_now(self) -> Estimate:
-        """For as many ratings as its typical item has."""
-        return self.forecast.alphas[min(self.data.typical_ratings, len(self.forecast.alphas)) - 1]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from reliability.analysis.memo import remembered
-from reliability.analysis.pair_results import PairResults
+from reliability.analysis.pair_results import ItemPair
 from reliability.analysis.results import Analysis
-from reliability.analysis.run_results import RunResults
+from reliability.analysis.run_results import ItemRun
 from reliability.stats.arrays import Floats, Ints, distinct_rows, divide
 from reliability.stats.counts import Counts, shared_items
 from reliability.stats.raters import against_peers
@@ -41,12 +41,12 @@ def cloud(x: Floats, y: Floats) -> Cloud:
 def variability_histograms(analysis: Analysis) -> tuple[Floats, Floats]:
     """The edges of the bins, and for each run the share of items in each."""
     if analysis.question.kind.of_sets:
-        values = [variability_values(run.counts, run.metric) for run in analysis.runs]
+        values = [variability_values(run.counts, run.metric) for run in analysis.item_runs]
     else:
-        values = [run.item_variability[np.isfinite(run.item_variability)] for run in analysis.runs]
+        values = [run.item_variability[np.isfinite(run.item_variability)] for run in analysis.item_runs]
     top = (
         1.0
-        if analysis.runs[0].variability.measure == "iqv"
+        if analysis.item_runs[0].variability.measure == "iqv"
         else max(each.max(initial=0) for each in values) or 1.0
     )
     edges = np.linspace(0, top, BINS + 1)
@@ -56,12 +56,12 @@ def variability_histograms(analysis: Analysis) -> tuple[Floats, Floats]:
 
 
 @remembered()
-def mean_against_sd(run: RunResults) -> Cloud:
+def mean_against_sd(run: ItemRun) -> Cloud:
     return cloud(means(run.counts, run.metric.numbers), run.item_variability)
 
 
 @remembered()
-def item_means(pair: PairResults) -> Cloud:
+def item_means(pair: ItemPair) -> Cloud:
     """Each shared item's mean in both runs; multi-label, each picked label's share of raters."""
     first, second, metric = pair.tables
     first, second = shared_items(first, second)
@@ -77,12 +77,12 @@ def item_means(pair: PairResults) -> Cloud:
 
 
 @remembered()
-def majority_table(pair: PairResults) -> Counts:
+def majority_table(pair: ItemPair) -> Counts:
     return contingency(*map(majority, shared_items(*pair.tables[:2])))
 
 
 @remembered()
-def final_label_shares(pair: PairResults) -> Floats:
+def final_label_shares(pair: ItemPair) -> Floats:
     """For each of the two runs, each label's share of the shared items' final labels."""
     first, second, metric = pair.final_tables
     return np.array(
@@ -95,7 +95,7 @@ def largest(weights: Floats, most: int) -> list[int]:
     return sorted(i for i in np.argsort(-weights, kind="stable")[:most].tolist() if weights[i] > 0)
 
 
-def rater_confusion(run: RunResults, rater: str) -> Counts:
+def rater_confusion(run: ItemRun, rater: str) -> Counts:
     """One rater's values (rows) against those of the other raters of the same items."""
     assert run.data.ratings is not None
     _, own, other, items = against_peers(run.data.ratings, run.question.raters.index(rater))

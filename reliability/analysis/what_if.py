@@ -4,16 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reliability.analysis.categories import times_chance
+from reliability.analysis.kinds import scoring_of
 from reliability.analysis.memo import remembered
 from reliability.analysis.results import Analysis
-from reliability.stats.alpha import alpha_value
 from reliability.stats.arrays import mean_of_defined
-from reliability.stats.coincidences import best_merges
-from reliability.stats.counts import Counts
 from reliability.stats.estimate import finite
-from reliability.stats.kinds.dispatch import by_kind
-from reliability.stats.merging import merged
 
 # A smaller gain would be printed as 0.00.
 LEAST_GAIN = 0.005
@@ -54,7 +49,7 @@ def helpful_merges(analysis: Analysis) -> list[Merge]:
     if len(labels) < 3 or before is None or analysis.question.scale.is_measurement:
         return []
     merges = []
-    for kept, gone in candidates(analysis):
+    for kept, gone in scoring_of(analysis.kind).merge_candidates(analysis, MOST_MERGES):
         after = alpha_if_merged(analysis, kept, gone)
         if after is not None and after > before + LEAST_GAIN:
             merges.append(Merge((labels[kept], labels[gone]), after, after - before))
@@ -66,32 +61,7 @@ def mean_alpha(analysis: Analysis) -> float | None:
 
 
 def alpha_if_merged(analysis: Analysis, kept: int, gone: int) -> float | None:
-    return _mean(alphas_if_merged(analysis, kept, gone))
-
-
-@by_kind
-def alphas_if_merged(analysis: Analysis, kept: int, gone: int) -> list[float]:
-    return [alpha_value(*merged(run.counts, run.metric, kept, gone)) for run in analysis.runs]
-
-
-@by_kind
-def candidates(analysis: Analysis) -> list[tuple[int, int]]:
-    """The best pairs by nominal alpha of all runs' picks, which is cheap to know for every pair."""
-    tables = [run.picks.pairable() for run in analysis.runs]
-    starts = np.cumsum([0, *(table.n_items for table in tables)])
-    stacked = Counts(
-        np.concatenate([table.item + start for table, start in zip(tables, starts, strict=False)]),
-        np.concatenate([table.value for table in tables]),
-        np.concatenate([table.count for table in tables]),
-        int(starts[-1]),
-        tables[0].n_values,
-    )
-    on_scale = analysis.question.kind.ordered
-    first, second = best_merges(stacked, most=stacked.n_values**2 if on_scale else 2 * MOST_MERGES)
-    pairs = zip(first.tolist(), second.tolist(), strict=True)
-    return [(a, b) for a, b in pairs if (b == a + 1 if on_scale else times_chance(analysis, a, b) > 1)][
-        : 2 * MOST_MERGES
-    ]
+    return _mean([run.alpha_if_merged(kept, gone) for run in analysis.runs])
 
 
 def _mean(values: list[float]) -> float | None:

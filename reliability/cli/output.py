@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from reliability.analysis.results import Analysis
-from reliability.export.files import Content, as_bytes, check_form, check_place, form_of
+from reliability.export.files import FORMS, Content, as_bytes, check_place, form_of
 from reliability.export.replacing import Output
 from reliability.notices.errors import InputError
 from reliability.notices.wording import listed, one_line
@@ -43,7 +43,10 @@ def check_outputs(paths: Mapping[str, str], inputs: Iterable[str], *, overwrite:
     for kind, path in paths.items():
         if path == STANDARD_OUTPUT:
             continue
-        check_form(kind, form_of(path))
+        if kind in FORMS:
+            from reliability.export.handover import check_form
+
+            check_form(kind, form_of(path))
         try:
             check_place(path)
         except InputError as error:

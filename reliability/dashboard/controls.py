@@ -12,8 +12,8 @@ import streamlit as st
 
 from reliability.dashboard.dataset import Dataset
 from reliability.dashboard.workspace import current
-from reliability.stats.kinds import KINDS
 from reliability.study.fields import options_of
+from reliability.study.kinds import KINDS
 from reliability.study.options import ReadOptions
 from reliability.study.settings import Settings
 

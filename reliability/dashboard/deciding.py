@@ -1,6 +1,6 @@
 """Deciding doubtful items: one at a time, or from a spreadsheet."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -10,22 +10,18 @@ from reliability.analysis import final_labels
 from reliability.analysis.run_results import RunResults
 from reliability.dashboard import controls
 from reliability.dashboard.dataset import Dataset
-from reliability.dashboard.text import alert, literal, say
+from reliability.dashboard.kinds import pages_of
+from reliability.dashboard.text import alert, say
 from reliability.dashboard.workspace import current
 from reliability.notices.errors import InputError
-from reliability.notices.wording import counted, quoted, shorten
-from reliability.presentation.formats import percent
+from reliability.notices.wording import counted, quoted
 from reliability.reading.decisions import read_decisions
-from reliability.stats.kinds.dispatch import by_kind
 from reliability.storage.sources import source_of_bytes
 from reliability.storage.workspace.errors import WorkspaceError
 from reliability.storage.workspace.shelf import LOCAL
-from reliability.study.decisions import EMPTY_SET, IN_A_SET, Decision
-from reliability.study.spelling import number
+from reliability.study.decisions import Decision
 
-MOST_KEYS, LONGEST_TEXT, A_PAGE = 9, 5000, 15
-# Fields up to this long share one line, so that the buttons stay in view.
-SHORT_FIELD = 30
+A_PAGE = 15
 
 
 def one_by_one(run: RunResults) -> None:
@@ -49,7 +45,7 @@ def one_by_one(run: RunResults) -> None:
 
     with st.container(border=True):
         say(f"{run.kind.item.capitalize()} {quoted(name)}", "heading")
-        choices = shown_choices(run, item, key, dataset.journal.can_edit)
+        choices = pages_of(run.kind).ballot(run, item, key, dataset.journal.can_edit)
         if not dataset.journal.can_edit:
             return
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -61,88 +57,6 @@ def one_by_one(run: RunResults) -> None:
                 controls.entry(
                     st.text_input, "Decided by", "decided by", _who(), placeholder="Optional", width=220
                 )
-
-
-# Given the key of the item's widgets and a function that decides, it shows the buttons.
-Choices = Callable[[str, Callable[[str], None]], None]
-
-
-@by_kind
-def shown_choices(run: RunResults, item: int, _key: str, _can_edit: bool) -> Choices:
-    """Shows what the raters said."""
-    return partial(_choices, run, _shown_ballot(run, item))
-
-
-@by_kind
-def outcome(_: RunResults, label: str) -> str:
-    return f"is {quoted(label)}"
-
-
-def _shown_ballot(run: RunResults, item: int) -> final_labels.Ballot:
-    ballot = final_labels.ballot(run, item)
-    short = {title: text for title, text in ballot.content.items() if len(text) <= SHORT_FIELD}
-    short = short if len(short) > 2 else {}
-    for title, text in (each for each in ballot.content.items() if each[0] not in short):
-        say(title if len(ballot.content) > 1 else "", "note")
-        say(text if len(text) <= LONGEST_TEXT else shorten(text, LONGEST_TEXT), "quote")
-    say(" · ".join(f"{title}: {text}" for title, text in short.items()))
-    models = "".join(
-        f" The model {quoted(judge)} says {quoted(said)}." for judge, said in ballot.models.items()
-    )
-    outcome = ""
-    if run.final.averages:
-        outcome = f" Their mean is {ballot.label}."
-    elif ballot.confidence is not None:
-        chance = percent(ballot.confidence)
-        outcome = f" A large panel would say {quoted(ballot.label)} with a chance of {chance}."
-    say(f"{'Ratings' if run.final.averages else 'Votes'}: {ballot.votes_text}.{outcome}{models}")
-    return ballot
-
-
-def _choices(run: RunResults, ballot: final_labels.Ballot, key: str, decide: Callable[[str], None]) -> None:
-    scale, chosen = run.question.scale, f"chosen-{key}"
-    if scale.kind.of_sets:
-        picked = [label for label in ballot.label.split(IN_A_SET) if label in scale.labels]
-        st.multiselect(
-            "Labels",
-            scale.labels,
-            [ballot.label] if ballot.label in scale.labels else picked,
-            key=chosen,
-            width=520,
-        )
-        st.button(
-            "Decide",
-            key=f"as-{key}",
-            shortcut="D",
-            on_click=lambda: decide(IN_A_SET.join(st.session_state[chosen]) or EMPTY_SET),
-        )
-        return
-    # A label keeps its key from item to item, wherever there are keys enough for all.
-    labels = scale.labels if len(scale.labels) <= MOST_KEYS else ballot.voted_for[:MOST_KEYS]
-    for nth, (label, digit) in enumerate(zip(labels, shortcuts(labels), strict=True), start=1):
-        st.button(
-            literal(shorten(label)), key=f"as-{nth}-{key}", shortcut=digit, on_click=decide, args=(label,)
-        )
-    if len(labels) < len(scale.labels):
-        other = (
-            partial(st.number_input, value=None)
-            if scale.kind.measured
-            else partial(st.selectbox, options=scale.labels, index=None)
-        )
-
-        def typed() -> None:
-            if (value := st.session_state[chosen]) is not None:
-                decide(value if isinstance(value, str) else f"{value:.12g}")
-
-        other("Another label", key=chosen, on_change=typed, width=240)
-
-
-def shortcuts(labels: Sequence[str]) -> list[str | None]:
-    """Among numbers, a digit must never decide for another number than its own."""
-    values = list(map(number, labels))
-    if all(value is None for value in values):
-        return [str(nth + 1) for nth in range(len(labels))]
-    return [f"{value:z.0f}" if value in range(10) and values.count(value) == 1 else None for value in values]
 
 
 def _who() -> str:
@@ -174,7 +88,7 @@ def decided_so_far(run: RunResults) -> None:
 
 def _in_words(run: RunResults, decision: Decision, label: str | None) -> str:
     """`label` is the one that the decision gives, if it fits the study."""
-    told = outcome(run, label) if label else f"was {quoted(decision.label)}"
+    told = pages_of(run.kind).decision_in_words(label) if label else f"was {quoted(decision.label)}"
     return " · ".join(filter(None, [told, decision.by and f"by {decision.by}", decision.note]))
 
 

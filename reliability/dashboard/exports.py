@@ -103,7 +103,7 @@ def saved_study_buttons(title: str, make: Callable[..., bytes], key: str) -> Non
 def report_controls(analysis: Analysis) -> None:
     about = options_of(ReportOptions)
     with st.container(horizontal=True):
-        papers = about["paper"].choices
+        papers = list(about["paper"].choices)
         _control(
             st.selectbox, about["paper"].title, "paper", papers[0], options=papers, format_func=str.capitalize
         )

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from reliability.interruption import drafts
 from reliability.notices.errors import InputError
-from reliability.notices.wording import listed, one_line, quoted
+from reliability.notices.wording import one_line
 
-# The outputs whose form follows the ending of their name.
+# The outputs whose form follows the ending of their name. A kind of label may add to the first.
 FORMS = {
-    "final_labels": ("csv", "xlsx", "parquet", "jsonl", "conll"),
+    "final_labels": ("csv", "xlsx", "parquet"),
     "queue": ("csv", "xlsx", "json", "zip"),
 }
 Content = str | bytes
@@ -74,14 +74,6 @@ def _draft_for(path: str | PathLike[str]) -> Iterator[Path | None]:
         if os.path.lexists(draft):
             draft.unlink()
         drafts.discard(draft)
-
-
-def check_form(output: str, form: str) -> None:
-    if output in FORMS and form not in FORMS[output]:
-        raise InputError(
-            f"The {output.replace('_', ' ')} can be written as {listed(FORMS[output], joiner='or')}, "
-            f"not {quoted(form)}. End the name so."
-        )
 
 
 def form_of(path: object) -> str:

@@ -1,28 +1,44 @@
 """The final labels and the queue, as the files that other tools take."""
 
+from collections.abc import Callable, Mapping
+
 import pandas as pd
 
 from reliability.analysis.results import Analysis
 from reliability.analysis.tables import dataset
-from reliability.export.files import check_form
+from reliability.export.files import FORMS
 from reliability.export.queue_files import for_label_studio, for_mturk
 from reliability.export.spreadsheets import to_csv, to_sheet
 from reliability.notices.errors import InputError
-from reliability.notices.wording import quoted, without_controls
+from reliability.notices.wording import listed, quoted, without_controls
 from reliability.presentation.anonymous import anonymous
 from reliability.presentation.keywords import warn
-from reliability.spans.export import final_spans
-from reliability.stats.kinds import spans
+from reliability.stats.kinds import Kind
+from reliability.study.kinds import KINDS, code_of
 
+# For each ending of a file's name, a function that writes the questions of one kind of label.
+FinalFiles = Mapping[str, Callable[[list[Analysis]], str]]
 # Whole numbers that a spreadsheet holds exactly, and writes back as they were.
 _WHOLE = r"0|[1-9][0-9]{0,14}"
+
+
+def check_form(output: str, form: str) -> None:
+    """Refuses an ending in which an output cannot be written."""
+    if form in FORMS[output]:
+        return
+    own = [each for kind in KINDS.values() for each in _files_of(kind)] if output == "final_labels" else []
+    if form not in own:
+        forms = listed(dict.fromkeys([*FORMS[output], *own]), joiner="or")
+        raise InputError(
+            f"The {output.replace('_', ' ')} can be written as {forms}, not {quoted(form)}. End the name so."
+        )
 
 
 def final_labels(analysis: Analysis, form: str) -> bytes:
     check_form("final_labels", form)
     analysis = anonymous(analysis)
-    if form in ("jsonl", "conll"):
-        return _final_spans(analysis, form).encode()
+    if form not in FORMS["final_labels"]:
+        return _in_a_kinds_own_format(analysis, form)
     table = dataset.final_labels(analysis)
     if form != "parquet":
         _warn_of_controls(table, "parquet")
@@ -42,22 +58,15 @@ def _warn_of_controls(table: pd.DataFrame, exact_form: str) -> None:
         warn([f"{told} A .{exact_form} file keeps them."], UserWarning)
 
 
-def _final_spans(analysis: Analysis, form: str) -> str:
-    questions = [each for each in analysis.each if each.kind is spans.KIND]
-    if not questions:
-        raise InputError(
-            f"A .{form} file is for spans, and this study has none. Use .csv, .xlsx or .parquet."
-        )
-    if form == "jsonl":
-        return "".join(map(final_spans.to_json_lines, questions))
-    if questions[1:]:
-        raise InputError(
-            "A .conll file holds one question, and several are of spans. Choose one with --question."
-        )
-    written = final_spans.to_conll(questions[0])
-    if written.warning:
-        warn([written.warning], UserWarning)
-    return without_controls(written.text)
+def _files_of(kind: Kind) -> FinalFiles:
+    return code_of(kind).final_files()
+
+
+def _in_a_kinds_own_format(analysis: Analysis, form: str) -> bytes:
+    if questions := [each for each in analysis.each if form in _files_of(each.kind)]:
+        return _files_of(questions[0].kind)[form](questions).encode()
+    kinds = listed((kind.title for kind in KINDS.values() if form in _files_of(kind)), joiner="or")
+    raise InputError(f"A .{form} file is for {kinds}, and this study has none. Use .csv, .xlsx or .parquet.")
 
 
 def queue(analysis: Analysis, form: str) -> bytes:

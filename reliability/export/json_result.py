@@ -11,12 +11,13 @@ import orjson
 
 from reliability.analysis import verdicts
 from reliability.analysis.account import account
-from reliability.analysis.batches import Batch, all_batches
+from reliability.analysis.batches import all_batches
 from reliability.analysis.final_labels import decided, open_ties
 from reliability.analysis.fitness import fitness
 from reliability.analysis.gates import gates
 from reliability.analysis.groups import chosen_groups
-from reliability.analysis.judges import Judge, judges
+from reliability.analysis.judges import judges
+from reliability.analysis.kinds import Batch, Judge
 from reliability.analysis.notices import all_notices
 from reliability.analysis.pair_results import PairResults
 from reliability.analysis.planning import need, pilot_items
@@ -25,11 +26,9 @@ from reliability.analysis.raters import RaterProfile, profile_columns
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
 from reliability.analysis.slices import chosen_slices
-from reliability.export import additions
 from reliability.presentation.advice import findings
 from reliability.presentation.comparison import power_answer
 from reliability.presentation.judgement import headline, judgement
-from reliability.spans.stats.matching import F1s
 from reliability.stats.estimate import Estimate
 from reliability.stats.estimates import Estimates
 from reliability.systems import export as json_systems
@@ -153,6 +152,15 @@ def _of(result: object, keys: str) -> Json:
     }
 
 
+def _plain(found: Any) -> Any:
+    """Nested measures, with each estimate among them written out."""
+    if isinstance(found, dict):
+        return {key: _plain(each) for key, each in found.items()}
+    if isinstance(found, list):
+        return list(map(_plain, found))
+    return _e(found) if isinstance(found, Estimate) else found
+
+
 def _verdict(found: verdicts.Verdict) -> Json:
     return _of(found, "verdict reason") | {"could_be": list(found.could_be)}
 
@@ -208,11 +216,7 @@ def _run_in_brief(run: RunResults) -> Json:
             {"label": each.label, "share": each.share, "alpha": _e(each.alpha)} for each in run.categories
         ],
         "coefficients": {name: _e(each) for name, each in run.coefficients.items()},
-    } | additions.to_a_run(run)
-
-
-def f1s_of(found: F1s) -> Json:
-    return {"exact_f1": _e(found.exact), "overlap_f1": _e(found.overlap)}
+    } | _plain(run.own_measures)
 
 
 def _run(run: RunResults) -> Json:
@@ -272,7 +276,7 @@ def _pair(pair: PairResults) -> Json:
         | _verdict(verdicts.ground_truth(pair))
         | {"label_shift": _of(pair.label_shift, "test statistic p_value reason")},
         "categories": categories,
-    } | additions.to_a_pair(pair)
+    } | _plain(pair.own_measures)
 
 
 def _batch(found: Batch) -> Json:
@@ -298,5 +302,5 @@ def _judge(found: Judge) -> Json:
             ],
             "departures": [_of(each, "item humans judge") for each in found.departures],
         }
-        | ({"spans": f1s_of(found.f1s[0]), "human_spans": f1s_of(found.f1s[1])} if found.f1s else {})
+        | _plain(found.own_measures)
     )

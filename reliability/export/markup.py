@@ -8,9 +8,8 @@ import pandas as pd
 
 from reliability.analysis.notices import disclosures
 from reliability.analysis.results import Analysis
-from reliability.analysis.tables import categories, pairs, runs
+from reliability.analysis.tables import pairs, runs
 from reliability.analysis.tables.questions import questions, stacked
-from reliability.export import additions
 from reliability.notices.wording import one_line, quoted
 from reliability.presentation import extras
 from reliability.presentation.advice import FOR_THE_OWNER, findings
@@ -18,6 +17,7 @@ from reliability.presentation.anonymous import anonymous
 from reliability.presentation.blocks import Table
 from reliability.presentation.cards import cards, cut_offs_text, ground_truth_card, study_size_text
 from reliability.presentation.judgement import judgement
+from reliability.presentation.kinds import report_of
 from reliability.presentation.methods_text import methods_paragraph
 from reliability.presentation.overview import as_table, overview
 from reliability.presentation.privacy import Privacy
@@ -107,19 +107,8 @@ def _for_readers(analysis: Analysis) -> Iterator[str]:
     whose = f": {markdown_text(analysis.question.name)}" * analysis.study.has_several
     for each in paper_tables(analysis):
         yield from (f"### {markdown_text(each.title)}", _markdown_table(each), markdown_text(each.note))
-    scale = analysis.question.scale
-    for title, table in additions.to_a_card(analysis).items():
+    for title, table in report_of(analysis.kind).for_a_dataset_card(analysis).items():
         yield from (f"### {title}{whose}", _markdown_table(printed("", table, most=len(table))))
-    if scale.kind.whole_items and scale.categories and not scale.is_measurement:
-        tables = {
-            "Share of the ratings": categories.shares_by_run(analysis),
-            "Alpha": categories.alphas_of_runs(analysis),
-        }
-        if analysis.runs[0].final_shares:
-            tables = {"Share of the final labels": categories.shares_by_run(analysis, final=True), **tables}
-        for title, table in tables.items():
-            yield f"### {title} by label and run{whose}"
-            yield _markdown_table(printed("", table, most=len(table)))
     if found := [each for each in findings(analysis) if each.code not in FOR_THE_OWNER]:
         yield f"### Findings{whose}"
         yield "\n".join(f"- **{markdown_text(each.title)}.** {markdown_text(each.text)}" for each in found)
@@ -191,7 +180,7 @@ def _result_tables(analysis: Analysis) -> list[Table]:
             most=len(table),
         )
     ]
-    added = {each.question.name: additions.to_a_paper(each) for each in analysis.each}
+    added = {each.question.name: report_of(each.kind).for_a_paper(each) for each in analysis.each}
     for title in dict.fromkeys(title for own in added.values() for title in own):
         parts = {name: own[title] for name, own in added.items() if title in own}
         table = stacked(parts) if several else parts[analysis.question.name]

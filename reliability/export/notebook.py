@@ -3,12 +3,12 @@
 from reliability.analysis.gates import gates
 from reliability.analysis.notices import disclosures
 from reliability.analysis.results import Analysis
+from reliability.notices.html import framed, paragraph, table
 from reliability.presentation.cards import Card, cards, cut_offs_text, ground_truth_card, study_size_text
 from reliability.presentation.comparison import Comparison
 from reliability.presentation.judgement import judgement
 from reliability.presentation.keywords import in_keywords
 from reliability.presentation.overview import as_table, overview
-from reliability.study.outline import framed, paragraph, table
 
 
 def scorecard_html(analysis: Analysis) -> str:

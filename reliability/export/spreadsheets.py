@@ -15,7 +15,7 @@ from reliability.notices.wording import quoted, without_controls
 from reliability.presentation.cards import cards, cut_offs_text, ground_truth_card
 from reliability.presentation.comparison import fit_card
 from reliability.presentation.formats import is_missing
-from reliability.presentation.glossary import TERMS
+from reliability.presentation.glossary import all_terms
 from reliability.reading.formats.guard import guarded
 from reliability.version import PRODUCT
 
@@ -62,7 +62,10 @@ def to_workbook(analysis: Analysis) -> bytes:
     ]
     remarks = [cut_offs_text(*analysis.each), *(message for code, message in notices if code == "edited")]
     used = dict.fromkeys(
-        name for table in tables.values() for name in table.columns if name in TERMS and TERMS[name].meaning
+        name
+        for table in tables.values()
+        for name in table.columns
+        if name in all_terms() and all_terms()[name].meaning
     )
     sheets = {
         "scorecard": pd.DataFrame(
@@ -72,7 +75,7 @@ def to_workbook(analysis: Analysis) -> bytes:
         **tables,
         "notices": pd.DataFrame(notices, columns=["code", "message"]),
         "glossary": pd.DataFrame(
-            [(name, TERMS[name].title, TERMS[name].meaning) for name in used],
+            [(name, all_terms()[name].title, all_terms()[name].meaning) for name in used],
             columns=["column", "name", "meaning"],
         ),
     }

@@ -14,7 +14,6 @@ from reliability.analysis.notices import edit_notices
 from reliability.analysis.questions import weakest_first
 from reliability.analysis.results import Analysis
 from reliability.analysis.slices import chosen_slices
-from reliability.export import additions
 from reliability.notices.wording import one_line, quoted, span_of
 from reliability.presentation.cards import (
     Card,
@@ -25,8 +24,9 @@ from reliability.presentation.cards import (
 )
 from reliability.presentation.comparison import Comparison, Row
 from reliability.presentation.formats import measure, p_value, two, whole, with_interval
-from reliability.presentation.glossary import TERMS
+from reliability.presentation.glossary import term
 from reliability.presentation.judgement import judgement
+from reliability.presentation.kinds import wording_of
 from reliability.presentation.overview import overview
 from reliability.systems.analysis.judges import judges_of
 from reliability.systems.analysis.judgments import judgments
@@ -154,7 +154,7 @@ def _verdict_table(title: str, rows: list[Row]) -> Table:
 
 def _print_details(analysis: Analysis, console: Console) -> None:
     def show(keys: str, rows: Iterable[Sequence[str]]) -> None:
-        table, rows = _table(*(TERMS[key].title for key in keys.split())), list(rows)
+        table, rows = _table(*(term(key).title for key in keys.split())), list(rows)
         for row in rows[:MOST_ROWS]:
             table.add_row(*map(_text, row))
         table.caption = (
@@ -177,7 +177,7 @@ def _print_details(analysis: Analysis, console: Console) -> None:
             for run in runs
         ),
     )
-    for keys, rows, sentence in additions.to_the_terminal(analysis):
+    for keys, rows, sentence in wording_of(analysis.kind).terminal_tables(analysis):
         show(keys, rows)
         console.print(_text(sentence), end="\n\n")
     show(

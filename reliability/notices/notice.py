@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from types import ModuleType
 from typing import Any
 
 from reliability.notices.errors import Fix
@@ -97,3 +98,8 @@ def said_once(notices: Iterable[Notice]) -> list[Notice]:
         questions = tuple(dict.fromkeys([*first.questions, *notice.questions]))
         merged[key] = replace(first, fields=rest, questions=questions)
     return list(merged.values())
+
+
+def templates_in(module: ModuleType) -> list[Template]:
+    """The wordings that a module defines."""
+    return [each for each in vars(module).values() if isinstance(each, Template)]

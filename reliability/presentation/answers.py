@@ -15,10 +15,8 @@ from reliability.analysis.planning import need, pilot_items
 from reliability.analysis.rater_pairs import RaterPair
 from reliability.analysis.raters import clearly_behind, profiles
 from reliability.analysis.results import Analysis
-from reliability.analysis.run_results import RunResults
+from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.notices.wording import counted, formatted, listed, names, quoted, span_of
-from reliability.presentation import remarks
-from reliability.presentation.cards import aggregate_text
 from reliability.presentation.formats import (
     in_units,
     p_is,
@@ -31,6 +29,7 @@ from reliability.presentation.formats import (
 )
 from reliability.presentation.glossary import TERMS
 from reliability.presentation.judgement import headline
+from reliability.presentation.kinds import remarks
 from reliability.stats.forecast.mixture import LARGEST_PANEL
 from reliability.stats.ground_truth import CUT_OFF
 from reliability.stats.rater_flags import FEWEST_RATINGS, Flag
@@ -66,7 +65,7 @@ def agreement(analysis: Analysis) -> str:
             f" The weakest category is {quoted(labels[weakest])}, at "
             f"{'a mean of ' * bool(analysis.pairs)}{two(found.alpha[weakest])}."
         )
-    return text + remarks.beside_alpha(analysis)
+    return text + remarks(analysis).beside_alpha
 
 
 def category(analysis: Analysis, label: int) -> str:
@@ -124,11 +123,11 @@ def ground_truth(pair: PairResults) -> str:
     doubt = ", but its interval lies on both sides" * bool(verdict.could_be)
     return (
         f"Ground-truth alpha is {with_interval(found)}: it {side} the {CUT_OFF:.2f} cut-off{doubt}. "
-        f"Final labels are {aggregate_text(pair.question)}."
+        f"Final labels are {remarks(Analysis(pair.study, pair.settings)).final_labels}."
     )
 
 
-def companions(run: RunResults) -> list[str]:
+def companions(run: ItemRun) -> list[str]:
     """Where another coefficient tells a different story from alpha, and why."""
     alpha, value = run.alpha.number, {name: each.number for name, each in run.telling_coefficients.items()}
     numeric = run.metric.kind.ordered
@@ -171,7 +170,7 @@ def companions(run: RunResults) -> list[str]:
     return notes
 
 
-def cross_check(run: RunResults) -> str:
+def cross_check(run: ItemRun) -> str:
     found = run.cross_check
     package = f"The krippendorff package, version {found.version},"
     if found.alpha is None:
@@ -191,7 +190,7 @@ def contested(analysis: Analysis) -> str:
         f"Variability is {verdict.verdict}: the mean {TERMS[found[0].measure].title} is "
         f"{span_in_units(each.mean for each in found)}."
     )
-    if remark := remarks.on_variability(analysis):
+    if remark := remarks(analysis).on_variability:
         return f"{text} {remark}"
     if analysis.pairs:
         is_all = len(analysis.successive_pairs) == len(analysis.pairs)

@@ -9,16 +9,16 @@ from reliability.analysis.planning import need
 from reliability.analysis.results import Analysis
 from reliability.analysis.verdicts import Verdict
 from reliability.notices.wording import counted, listed, sentence_case, shorten, span_of
-from reliability.presentation import formats, remarks
+from reliability.presentation import formats
 from reliability.presentation.blocks import Chart
 from reliability.presentation.charts import agreement, items, power, runs
 from reliability.presentation.charts.common import ROWS_ON_A_CARD, for_a_card, run_numbers
 from reliability.presentation.formats import could_be
 from reliability.presentation.glossary import COLUMN_QUESTIONS, TERMS
+from reliability.presentation.kinds import remarks
 from reliability.stats.estimate import Estimate
 from reliability.stats.forecast.mixture import LARGEST_PANEL
 from reliability.stats.ground_truth import CUT_OFF
-from reliability.stats.kinds.dispatch import by_kind
 from reliability.stats.lazy import lazy
 from reliability.study.question import Question
 from reliability.study.thresholds import Thresholds
@@ -68,7 +68,7 @@ class Card:
 
 @lazy
 def cards(analysis: Analysis) -> dict[str, Card]:
-    found, further = verdicts.scorecard(analysis), remarks.on_cards(analysis)
+    found, further = verdicts.scorecard(analysis), remarks(analysis).on_cards
     lines = {
         "agreement": (*estimate_lines("Alpha", [run.alpha for run in analysis.runs]),),
         "variability": _variability_lines(analysis),
@@ -129,7 +129,7 @@ def ground_truth_card(analysis: Analysis) -> Card:
         sum(each.verdict == verdicts.REPRODUCIBLE for each in judged),
         any(each.could_be for each in judged),
     )
-    note = f"Final labels are {aggregate_text(analysis.question)}. Reproducible means {CUT_OFF:.2f} or more."
+    note = f"Final labels are {remarks(analysis).final_labels}. Reproducible means {CUT_OFF:.2f} or more."
     is_flattered = any(pair.is_dependent for pair in analysis.pairs)
     note += f" {_NOT_INDEPENDENT}" * is_flattered
     if passing not in (0, len(judged)):
@@ -140,18 +140,6 @@ def ground_truth_card(analysis: Analysis) -> Card:
     doubt = f"could be {'below' if passing else 'above'} {CUT_OFF:.2f}" * is_open
     tone = "mixed" if is_open or (passing and is_flattered) else "good" if passing else "poor"
     return Card("ground_truth", sentence_case(judged[0].verdict or ""), tone, tuple(lines), note, doubt)
-
-
-@by_kind
-def aggregate_text(question: Question) -> str:
-    """How final labels are made, and how ties count."""
-    if question.final.averages:
-        return "the mean" + " of the labels’ positions" * bool(question.order)
-    if question.final.aggregate == "median":
-        return "the median, with half a vote to each of two middle ratings"
-    if question.kind.of_sets:
-        return "a majority per label, with half a vote for a tie"
-    return "the majority, with a tie’s vote shared among its labels"
 
 
 def estimate_lines(name: str, found: Sequence[Estimate]) -> tuple[str, ...]:

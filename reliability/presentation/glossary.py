@@ -1,7 +1,10 @@
 """Each statistic's name, format and one-line explanation, wherever it appears."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
+
+from reliability.study.kinds import KINDS, code_of
 
 Form = Literal["text", "two", "signed", "measure", "three", "percent", "whole", "p", "yes"]
 
@@ -365,53 +368,6 @@ TERMS = {
         "percent",
         "How often the first model stays ahead when the same items’ final labels are redrawn.",
     ),
-    "documents": Term("Documents", "whole"),
-    "spans": Term("Spans", "whole"),
-    "exact_f1": Term(
-        "Exact F1",
-        "two",
-        "The share of two raters’ spans that the other has too, with the same label and both ends.",
-    ),
-    "overlap_f1": Term(
-        "Overlap F1",
-        "two",
-        "The share of their spans that one of the other’s, with the same label, overlaps.",
-    ),
-    "human_exact_f1": Term("People’s exact F1", "two", "Between two people, on the judge’s documents."),
-    "human_overlap_f1": Term("People’s overlap F1", "two", "Between two people, on the judge’s documents."),
-    "tied_documents": Term("Tied", "whole", "Documents in which the vote leaves a span open."),
-    "unit_share": Term(
-        "Share of the text", "percent", "The share of tokens, or characters, with this label."
-    ),
-    "comparisons": Term(
-        "Comparisons", "whole", "Each span counts once for every other rater of its document."
-    ),
-    "same_span": Term("Same", "percent", "The other rater has the very same span."),
-    "missed_span": Term(
-        "Missed", "percent", "The other rater has no span there, or only one that matches another."
-    ),
-    "other_label_span": Term(
-        "Different label", "percent", "The other rater has a span there with another label."
-    ),
-    "other_boundary": Term(
-        "Different boundaries", "percent", "The other rater’s span has the same label, and other ends."
-    ),
-    "confused_with": Term("Mostly given instead"),
-    "missed_count": Term(
-        "Missed",
-        "whole",
-        "Like the next two, it counts a span once for each other rater who did not match it.",
-    ),
-    "label_count": Term("Different label", "whole", "Spans to which another rater gave another label."),
-    "boundary_count": Term("Different boundaries", "whole", "Spans that another rater cut differently."),
-    "phrase": Term("Phrase"),
-    "places": Term("Places", "whole", "Where any rater marked just these words."),
-    "disputed_places": Term("Disputed", "whole", "The places at which the raters did not all do the same."),
-    "marked_as": Term(
-        "Marked as", "text", "This and the next two count what the raters did at the disputed places."
-    ),
-    "other_boundaries": Term("Cut differently", "whole"),
-    "unmarked": Term("Not marked", "whole"),
 }
 COEFFICIENTS = {
     "alpha": "Krippendorff’s alpha",
@@ -459,10 +415,23 @@ def coefficient_title(name: str, weights: str | None) -> str:
     return COEFFICIENTS[name]
 
 
+@cache
+def all_terms() -> dict[str, Term]:
+    """The shared terms, and those of every kind of label."""
+    return {
+        key: own for kind in KINDS.values() for key, own in code_of(kind).wording().terms().items()
+    } | TERMS
+
+
+def term(key: str) -> Term:
+    """A shared term, or one of a kind of label."""
+    return TERMS.get(key) or all_terms()[key]
+
+
 def meaning(*keys: str) -> str:
-    return " ".join(TERMS[key].meaning for key in keys)
+    return " ".join(term(key).meaning for key in keys)
 
 
 def explained(*keys: str) -> str:
     """Each meaning after its name, for where that does not stand beside it."""
-    return " ".join(f"{TERMS[key].title}: {TERMS[key].meaning}" for key in keys)
+    return " ".join(f"{term(key).title}: {term(key).meaning}" for key in keys)

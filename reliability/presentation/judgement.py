@@ -15,9 +15,9 @@ from reliability.analysis.fitness import (
 )
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import listed, names, quoted, span_of
-from reliability.presentation import remarks
 from reliability.presentation.advice import Finding, findings
 from reliability.presentation.formats import with_interval
+from reliability.presentation.kinds import remarks
 from reliability.systems.presentation.words import survival
 
 MOST_STEPS = 3
@@ -115,7 +115,7 @@ def reason(analysis: Analysis) -> str:
             f"Within {names((run.name for run in sound), 3)}, single ratings agree at "
             f"{span_of(run.alpha.value for run in sound)}."
         )
-    return " ".join(sentences) + remarks.beside_alpha(analysis)
+    return " ".join(sentences) + remarks(analysis).beside_alpha
 
 
 def _against_cut_off(subject: str, found: Evidence) -> str:
@@ -138,7 +138,7 @@ def certainty(analysis: Analysis) -> str:
         else "The 95% intervals allow no other answer.",
         "But that takes the numbers as categories, and on a scale they do better."
         * open_level.matters(analysis),
-        remarks.limit_of_use(analysis) * (fit.use != "not yet"),
+        "" if fit.use == "not yet" else remarks(analysis).limit_of_use,
         "Few items decide the intervals, so they are rough."
         * (any(run.alpha.thin for run in analysis.runs) or _rests_on_few_items(fit)),
         "No independent rerun has confirmed it." * (not independent_pairs(analysis)),

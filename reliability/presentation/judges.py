@@ -1,10 +1,11 @@
 """What a sign-off on a model judge needs to say."""
 
-from reliability.analysis.judges import Judge
+from reliability.analysis.kinds import Judge
 from reliability.notices.wording import counted, quoted
 from reliability.presentation.formats import percent, two
-from reliability.spans.presentation import words as span_words
+from reliability.presentation.kinds import wording_of
 from reliability.stats.alt_test import AltTest
+from reliability.stats.kinds import Kind
 
 FEWEST_HUMANS = 3
 
@@ -52,18 +53,17 @@ def stricter(found: Judge, margin: float) -> str:
     return f"At a stricter margin of {margin / 2:g}, it {outcome}."
 
 
-def details(found: Judge, margin: float) -> str:
-    test = found.test
+def details(found: Judge, kind: Kind, margin: float) -> str:
+    test, own_measures = found.test, wording_of(kind).about_a_judge(found)
     if test.passes is None:
-        return span_words.judge_f1s(found)
-    constant = "Marking nothing" if found.f1s else f"Always answering {quoted(found.commonest)}"
+        return own_measures
     parts = [
-        span_words.judge_f1s(found),
+        own_measures,
         f"The test compared it with {counted(test.humans, 'person', 'people')}, and left out "
         + (f"{test.untested:,} who had too few items." if test.untested else "none."),
-        "With so few, take it as a hint." * (test.humans < FEWEST_HUMANS),
+        "With so few, take it as a hint." if test.humans < FEWEST_HUMANS else "",
         stricter(found, margin),
-        f"{constant} would {'pass' if found.constant.passes else 'fail'} the "
+        f"{found.constant_answer} would {'pass' if found.constant.passes else 'fail'} the "
         f"alt-test, winning against {_wins(found.constant)}.",
     ]
     return " ".join(filter(None, parts))

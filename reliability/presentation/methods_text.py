@@ -8,10 +8,10 @@ from reliability.analysis.judges import judges
 from reliability.analysis.notices import disclosures
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import counted, listed, names, quoted, span_of
-from reliability.presentation import extras, formats, references, remarks
+from reliability.presentation import extras, formats, references
 from reliability.presentation.anonymous import anonymous
-from reliability.presentation.cards import aggregate_text
 from reliability.presentation.glossary import TERMS
+from reliability.presentation.kinds import remarks
 from reliability.stats import icc
 from reliability.stats.estimate import Estimate
 from reliability.systems.presentation import words as system_words
@@ -30,7 +30,7 @@ def methods_paragraph(analysis: Analysis, *, show_raters: bool = False) -> str:
 def _results(analysis: Analysis) -> list[str]:
     return [
         *_within(analysis),
-        *remarks.in_the_methods(analysis),
+        *remarks(analysis).in_the_methods,
         *extras.sentences(analysis),
         *_between(analysis),
         *_raters(analysis),
@@ -70,13 +70,13 @@ def _of_several(analysis: Analysis) -> Iterator[str]:
         yield f"Between runs, cross-replication reliability ({references.XRR.cited()}) was {across}."
         final = for_each(
             lambda each: [pair.ground_truth.alpha for pair in each.pairs if pair.items],
-            lambda each: f" by {aggregate_text(each.question)}",
+            lambda each: f" by {remarks(each).final_labels}",
         )
         yield f"Alpha between the runs’ aggregated labels ({references.GROUND_TRUTH.cited()}) was {final}."
     for each in questions:
         yield from (
             f"For {quoted(each.question.name)}: {told}"
-            for told in (*remarks.in_the_methods(each), *extras.sentences(each), *_raters(each))
+            for told in (*remarks(each).in_the_methods, *extras.sentences(each), *_raters(each))
         )
 
 
@@ -123,7 +123,7 @@ def _within(analysis: Analysis) -> Iterator[str]:
     spread = (
         "index of qualitative variation" if runs[0].variability.measure == "iqv" else "standard deviation"
     )
-    rated = "an item’s ratings" if analysis.kind.whole_items else "the ratings of a marked unit"
+    rated = remarks(analysis).varying
     yield (f"The mean {spread} of {rated} was {formats.span_in_units(run.variability.mean for run in runs)}.")
     forecast = verdicts.forecast_power(analysis)
     if forecast.verdict and not forecast.reason:
@@ -150,7 +150,7 @@ def _between(analysis: Analysis) -> Iterator[str]:
     if others := [found for pair in pairs if (found := pair.xrr_of_different_raters)]:
         yield f"Some raters took part in several runs; between different raters, xRR was {reported(others)}."
     yield (
-        f"With labels aggregated by {aggregate_text(analysis.question)}, alpha between the runs’ "
+        f"With labels aggregated by {remarks(analysis).final_labels}, alpha between the runs’ "
         f"aggregates ({references.GROUND_TRUTH.cited()}) was "
         f"{reported([pair.ground_truth.alpha for pair in pairs])}."
     )

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reliability.notices.catalogue import codes_without_names
 from reliability.notices.notice import Notice
 from reliability.notices.wording import counted, listed, quoted
 from reliability.presentation.command_line import PageVoice, without_flags
 from reliability.presentation.origins import INSIDE, Origins, has_ids
 from reliability.stats.lazy import lazy
+from reliability.study.notice_catalogue import codes_without_names
 from reliability.study.question import Question
 from reliability.study.study import Study
 

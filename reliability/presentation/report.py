@@ -1,6 +1,6 @@
 """A whole report as data, from which the PDF and the HTML file are made."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from reliability.analysis.gates import gates
@@ -11,14 +11,13 @@ from reliability.notices.results import EDITED
 from reliability.notices.wording import LONGEST_QUOTE, counted, shorten
 from reliability.presentation import cards
 from reliability.presentation.anonymous import anonymous
-from reliability.presentation.blocks import Block, Chart, Section, with_content
+from reliability.presentation.blocks import Chart, Section, with_content
 from reliability.presentation.cards import Card
 from reliability.presentation.judgement import Judgement, judgement
 from reliability.presentation.overview import Overview, overview
 from reliability.presentation.privacy import Privacy
 from reliability.presentation.report_options import NO_SECTIONS, SECTIONS, ReportOptions
-from reliability.presentation.sections import BUILDERS, raters_across
-from reliability.stats.kinds.dispatch import by_kind
+from reliability.presentation.sections import builders, raters_across
 from reliability.study.study import Study
 from reliability.systems.presentation.section import across_questions
 
@@ -149,16 +148,9 @@ def _sheet(analysis: Analysis, sections: list[str], privacy: Privacy) -> Sheet:
     )
 
 
-Builders = dict[str, Callable[[Analysis, Privacy], Iterator[Block]]]
-
-
-@by_kind
-def builders(_: Analysis) -> Builders:
-    return BUILDERS
-
-
 def _sections(analysis: Analysis, keys: list[str], privacy: Privacy) -> list[Section]:
-    built = (Section(SECTIONS[key], with_content(builders(analysis)[key](analysis, privacy))) for key in keys)
+    build = builders(analysis.kind)
+    built = (Section(SECTIONS[key], with_content(build[key](analysis, privacy))) for key in keys)
     return [section for section in built if section.blocks]
 
 

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from reliability.analysis.batches import Batch, all_batches
+from reliability.analysis.batches import all_batches
 from reliability.analysis.final_labels import decided, open_ties, still_open
+from reliability.analysis.kinds import Batch
 from reliability.analysis.queue import Queue, bought
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
@@ -12,13 +13,14 @@ from reliability.notices.voice import PLAIN, Voice
 from reliability.notices.wording import counted, names, quoted, span_of
 from reliability.presentation.blocks import Curve, Estimates, Intervals, Line, Reference
 from reliability.presentation.formats import percent, two, with_interval
+from reliability.presentation.kinds import remarks
 from reliability.stats.estimate import Estimate
 
 NO_QUEUE = "Raters are not shown to beat chance in the last run, so no further rating is known to help."
 
 
 def why_no_queue(analysis: Analysis) -> str:
-    if not any(each.kind.whole_items for each in analysis.each):
+    if not any(each.item_runs for each in analysis.each):
         return (
             f"There is no queue for {analysis.kind.title}. Have the tied {analysis.kind.item}s rated "
             "again, or "
@@ -87,7 +89,7 @@ def open_decisions(run: RunResults) -> str:
     ties = f", {open_ties(run):,} of them tied" * bool(open_ties(run))
     return (
         f"{counted(left, run.kind.item + ' is', run.kind.item + 's are')} "
-        f"{'doubtful' if run.kind.whole_items else 'disputed'}{where}{ties}."
+        f"{remarks(Analysis(run.study, run.settings)).unsettled}{where}{ties}."
         + f" {done:,} decided so far."
         * bool(done)
     )

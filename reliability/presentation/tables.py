@@ -11,7 +11,7 @@ from reliability.notices.wording import formatted, one_line, shorten
 from reliability.presentation import formats
 from reliability.presentation.blocks import Bar, Table
 from reliability.presentation.charts.votes import bar
-from reliability.presentation.glossary import FLAGS, INTERVAL, TERMS, Term, coefficient_title
+from reliability.presentation.glossary import FLAGS, INTERVAL, TERMS, Term, coefficient_title, term
 
 LONGEST_CELL = 110
 BAR_CHARACTERS = 24
@@ -36,7 +36,7 @@ def term_of(column: str) -> Term:
     if column.startswith(RUN_NUMBER):
         key, _, run = column.removeprefix(RUN_NUMBER).partition(":")
         return Term(run, TERMS[key].form, TERMS[key].meaning)
-    return TERMS[column]
+    return term(column)
 
 
 def readable(frame: pd.DataFrame) -> pd.DataFrame:

@@ -90,7 +90,7 @@ def _offers(planned: Planned, options: ReadOptions) -> list[Notice]:
     """Of the first file with a column that looks like systems."""
     # Spans give an output no score to rank by.
     pieces = [
-        each for each in planned.pieces[:_READINGS_STATED] if set(each.plan.label) - set(each.export.spans)
+        each for each in planned.pieces[:_READINGS_STATED] if set(each.plan.label) - set(each.export.drawn)
     ]
     return [notice for piece in pieces for notice in offers(piece.body, piece.plan, options)][:1]
 

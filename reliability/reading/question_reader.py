@@ -11,6 +11,7 @@ from reliability.notices.labels import UNKNOWN_MISSING
 from reliability.notices.wording import names
 from reliability.reading.checks import check_question
 from reliability.reading.inheritance import earlier_notices, place_added, with_distinct_runs
+from reliability.reading.kinds import reader_of
 from reliability.reading.questions import Asked
 from reliability.reading.ratings.attributes import join_rater_table
 from reliability.reading.ratings.declared_order import with_declared_order
@@ -28,11 +29,8 @@ from reliability.reading.ratings.seats import with_seats_apart
 from reliability.reading.ratings.sides import as_sides, in_one_order
 from reliability.reading.ratings.systems import key_columns, with_systems
 from reliability.reading.tables.table import Table
-from reliability.spans.reading.cells import not_spans
-from reliability.spans.reading.cleaning import clean_spans
 from reliability.stats.arrays import Ints
-from reliability.stats.kinds.kind import Aggregate
-from reliability.stats.kinds.spans import KIND as SPANS
+from reliability.stats.kinds import Aggregate
 from reliability.study.account import Loss
 from reliability.study.column import Column
 from reliability.study.options import ReadOptions
@@ -64,8 +62,8 @@ class QuestionReader:
         added = score_gold(self.extraction.draft(asked.parts, recorded, ledger), recorded)
         if not asked.saved:
             return added
-        if asked.is_of_spans:
-            # New spans may need the saved texts, so all are cleaned together.
+        if asked.drawn_kind:
+            # New drawings may need the saved texts, so all are cleaned together.
             return Draft.concat(place_added(drafts, added, recorded))
         before = asked.saved_options
         level = "multilabel" if asked.saved[0].kind.of_sets else recorded.level
@@ -86,23 +84,22 @@ class QuestionReader:
         draft = place_judges(choose_runs(number_rounds(draft, options, runs), options, runs), judges)
         for table in self.rater_tables:
             draft = join_rater_table(draft, table)
-        if asked.is_of_spans:
+        drawn = asked.drawn_kind
+        if drawn and (reader := reader_of(drawn)):
             recorded = self._own(self.extraction.options, asked)
-            draft, sets = clean_spans(draft, recorded if asked.parts else options), False
-        elif options.kind is SPANS:
-            raise not_spans(draft.place(0), draft["label"][0])
+            draft, sets = reader.clean(draft, recorded if asked.parts else options), False
+        elif reader := reader_of(options.kind):
+            raise reader.refusal(draft.place(0), draft["label"][0])
         else:
             draft, sets = _cleaned(draft, asked, options)
         if not len(draft.origin):
             files = names(part.piece.name for part in asked.parts) or "The study"
             raise NoRatingsError(f"{files}: no ratings are left to score. Check --label and --missing.")
-        if not (asked.saved or asked.is_of_spans or sets or options.positive or options.reference):
+        if not (asked.saved or drawn or sets or options.positive or options.reference):
             orders = {part.piece.orders.get(each.column, ()) for part in asked.parts for each in part.answers}
             options = with_declared_order(draft, options, orders)
         reduced = replace(options, level=None, order=()) if options.positive or options.reference else options
-        draft, level, order = (
-            (draft, SPANS.level, ()) if asked.is_of_spans else settle_level(draft, reduced, sets=sets)
-        )
+        draft, level, order = (draft, drawn.level, ()) if drawn else settle_level(draft, reduced, sets=sets)
         chosen = self._own(self.extraction.options, asked)
         draft = mark_ratings_again(mark_tie_breaks(draft, options))
         records = with_seats_apart(draft.records, judges) if chosen.rater_ids == "seats" else draft.records

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 
 from reliability.notices.wording import one_line
 from reliability.reading.detect.plan import Answer, Plan
+from reliability.reading.kinds import reader_of
 from reliability.reading.piece import Piece
 from reliability.reading.tables.roles import role_of
 from reliability.reading.tables.table import Table
-from reliability.stats.kinds.spans import KIND as SPANS
+from reliability.stats.kinds import Kind
 from reliability.study import limits
 from reliability.study.options import ReadOptions, owners_of
 from reliability.study.question import UNNAMED, Question
@@ -40,10 +41,11 @@ class Asked:
     saved_options: ReadOptions = field(default_factory=ReadOptions)
 
     @property
-    def is_of_spans(self) -> bool:
-        return any(each.kind is SPANS for each in self.saved) or any(
-            part.answers[0].column in part.piece.export.spans for part in self.parts
-        )
+    def drawn_kind(self) -> Kind | None:
+        """Its kind of label, if its files or saved ratings show that raters drew on the items."""
+        sources = (part.piece.export.drawn.get(part.answers[0].column) for part in self.parts)
+        kinds = [*(each.kind for each in self.saved), *(each.kind for each in sources if each)]
+        return next(filter(reader_of, kinds), None)
 
 
 def find_questions(pieces: Sequence[Piece], saved: Sequence[Study], options: ReadOptions) -> list[Asked]:

@@ -2,15 +2,23 @@
 
 from dataclasses import dataclass
 from importlib.metadata import version
+from typing import Literal
 
 import numpy as np
 
 from reliability.stats import reasons
 from reliability.stats.counts import Counts
+from reliability.stats.kinds import INTERVAL, NOMINAL, ORDINAL, RATIO, Kind
 from reliability.stats.metric import Metric
 
 # The package holds several arrays of items x values x values.
 MOST_CELLS = 30_000_000
+_LEVELS: dict[Kind, Literal["nominal", "ordinal", "interval", "ratio"]] = {
+    NOMINAL: "nominal",
+    ORDINAL: "ordinal",
+    INTERVAL: "interval",
+    RATIO: "ratio",
+}
 
 
 @dataclass(frozen=True)
@@ -25,7 +33,7 @@ def cross_check(counts: Counts, metric: Metric) -> CrossCheck:
 
     release, counts = version("krippendorff"), counts.pairable()
     used = np.flatnonzero(counts.totals)
-    if metric.level not in ("nominal", "ordinal", "interval", "ratio"):
+    if (level := _LEVELS.get(metric.kind)) is None:
         return CrossCheck(release, None, f"The package has no distance for {metric.kind.title} ratings.")
     if len(used) < 2:
         return CrossCheck(release, None, reasons.NO_VARIATION if len(used) else reasons.NO_PAIRS)
@@ -35,6 +43,6 @@ def cross_check(counts: Counts, metric: Metric) -> CrossCheck:
     table = Counts(counts.item, np.searchsorted(used, counts.value), counts.count, counts.n_items, len(used))
     domain = metric.numbers[used] if metric.has_means else used
     found = krippendorff.alpha(
-        value_counts=table.dense().astype(np.int64), value_domain=domain, level_of_measurement=metric.level
+        value_counts=table.dense().astype(np.int64), value_domain=domain, level_of_measurement=level
     )
     return CrossCheck(release, float(found))

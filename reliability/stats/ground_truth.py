@@ -74,7 +74,7 @@ def _between_means(first: Counts, second: Counts, metric: Metric) -> Disagreemen
     numbers, codes = np.unique(both, return_inverse=True)
     n = first.n_items
     votes = [Counts(np.arange(n), half, np.ones(n), n, len(numbers)) for half in np.split(codes, 2)]
-    return between_votes(votes[0], votes[1], Metric(metric.level, numbers))
+    return between_votes(votes[0], votes[1], Metric(metric.kind, numbers))
 
 
 def _between_label_sets(first: Counts, second: Counts) -> Disagreement:

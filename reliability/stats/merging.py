@@ -3,6 +3,7 @@
 import numpy as np
 
 from reliability.stats.counts import Counts
+from reliability.stats.kinds import MULTILABEL, NOMINAL
 from reliability.stats.metric import Metric
 
 
@@ -10,8 +11,8 @@ def merged(counts: Counts, metric: Metric, kept: int, gone: int) -> tuple[Counts
     if metric.members is None:
         value = np.where(counts.value == gone, kept, counts.value)
         return Counts.tally(counts.item, value, counts.n_items, counts.n_values, counts.count), metric
-    members = merged(metric.members, Metric("nominal"), kept, gone)[0]
+    members = merged(metric.members, Metric(NOMINAL), kept, gone)[0]
     members = members.with_counts(np.ones(len(members.count)))
     _, example, code = np.unique(members.fingerprints(), return_index=True, return_inverse=True)
     table = Counts.tally(counts.item, code[counts.value], counts.n_items, len(example), counts.count)
-    return table, Metric("multilabel", members=members.take(example))
+    return table, Metric(MULTILABEL, members=members.take(example))

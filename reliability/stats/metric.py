@@ -10,8 +10,7 @@ import numpy as np
 from reliability.stats.arrays import Floats, Ints, midranks
 from reliability.stats.counts import Counts
 from reliability.stats.distances.base import Distance
-from reliability.stats.kinds import KINDS
-from reliability.stats.kinds.kind import Aggregate, Kind, Level
+from reliability.stats.kinds import Aggregate, Kind
 from reliability.stats.lazy import lazy
 
 
@@ -19,7 +18,7 @@ from reliability.stats.lazy import lazy
 class Metric:
     """`numbers` gives each value's place on an ascending scale; `members` gives each set's labels."""
 
-    level: Level
+    kind: Kind
     numbers: Floats = field(default_factory=lambda: np.zeros(0))
     members: Counts | None = None
     chosen_aggregate: Aggregate | None = None
@@ -36,13 +35,9 @@ class Metric:
         """Whether final labels are means, and not votes."""
         return self.aggregate == "mean"
 
-    @property
-    def kind(self) -> Kind:
-        return KINDS[self.level]
-
     def distance(self, totals: Floats) -> Distance:
         """The distance among ratings with these totals per value, on which ordinal ranks depend."""
-        return self.kind.distance(midranks(totals), None) if self.kind.ranked else self._fixed_distance
+        return self._distance_on(midranks(totals)) if self.kind.ranked else self._fixed_distance
 
     def distance_in(self, counts: Counts) -> Distance:
         """Among a table's ratings. It is the same one each time, so its sums are taken once."""
@@ -76,4 +71,9 @@ class Metric:
 
     @lazy
     def _fixed_distance(self) -> Distance:
-        return self.kind.distance(self.numbers, self.members)
+        return self._distance_on(self.numbers)
+
+    def _distance_on(self, numbers: Floats) -> Distance:
+        if self.kind.distance is None:
+            raise TypeError(f"There is no distance between whole ratings of {self.kind.title}.")
+        return self.kind.distance(numbers, self.members)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from reliability.notices.catalogue import TEMPLATES
 from reliability.notices.notice import RECORDED, Notice, Template
 from reliability.notices.voice import PLAIN
+from reliability.study.notice_catalogue import templates
 
 
 def notice_to_dict(notice: Notice) -> dict[str, Any]:
@@ -13,7 +13,7 @@ def notice_to_dict(notice: Notice) -> dict[str, Any]:
 
 
 def notice_from_dict(saved: dict[str, Any]) -> Notice:
-    template, warning = TEMPLATES.get(saved.get("wording", "")), bool(saved["warning"])
+    template, warning = templates().get(saved.get("wording", "")), bool(saved["warning"])
     if template and set(saved["fields"]) == template.field_names:
         notice = Notice(template, saved["fields"], warning)
         # Raises now, as for any damage, if the fields were changed by hand.

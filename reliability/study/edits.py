@@ -9,13 +9,12 @@ import numpy as np
 from reliability.notices.errors import InputError
 from reliability.notices.wording import counted, names, quoted
 from reliability.stats.arrays import Mask
-from reliability.stats.kinds.dispatch import by_kind
-from reliability.stats.kinds.kind import Kind
+from reliability.stats.kinds import Kind
 from reliability.study import limits
 from reliability.study.column import Column
 from reliability.study.fields import did_you_mean
 from reliability.study.records import RATER_FACT, Records
-from reliability.study.spelling import find, natural, set_labels, set_text
+from reliability.study.spelling import find, natural
 
 Action = Literal["merge_labels", "drop_labels", "exclude_raters", "groups_as_runs"]
 
@@ -105,25 +104,20 @@ def left_out(edit: Edit, records: Records, kind: Kind) -> Mask:
     return records["label"].where(is_named) & (edit.kind == "drop_labels" and kind.one_label)
 
 
-def apply(edit: Edit, records: Records, kind: Kind, judges: tuple[str, ...]) -> Records:
+def apply(
+    edit: Edit,
+    records: Records,
+    kind: Kind,
+    judges: tuple[str, ...],
+    relabelled: Callable[[Kind, Records, Callable[[str], str]], Records],
+) -> Records:
+    """The ratings after an edit. `relabelled` is the kind's way to rename the labels in them."""
     if edit.kind == "groups_as_runs":
         return _groups_as_runs(records, edit.names[0], judges)
     if edit.kind == "exclude_raters":
         return records.take(~left_out(edit, records, kind))
-
     chosen = set(edit.names)
     return relabelled(kind, records, lambda text: edit.into if text in chosen else text)
-
-
-@by_kind
-def relabelled(kind: Kind, records: Records, renamed: Callable[[str], str]) -> Records:
-    """A label whose new name is blank goes."""
-    label = records["label"]
-    if kind.of_sets:
-        label = label.compact().map(lambda text: set_text(filter(None, map(renamed, set_labels(text)))))
-        return records.put(label=label)
-    label = label.map(renamed)
-    return records.put(label=label).take(~label.blank)
 
 
 def _groups_as_runs(records: Records, attribute: str, judges: tuple[str, ...]) -> Records:

@@ -5,7 +5,7 @@ import difflib
 import inspect
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, TypeVar
 
@@ -25,7 +25,7 @@ class Option:
     help: str
     kind: Kind = "text"
     placeholder: str = "COL"
-    choices: tuple[str, ...] = ()
+    choices: Collection[str] = ()
     bounds: tuple[float, float] = (-math.inf, math.inf)
 
 

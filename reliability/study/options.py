@@ -11,9 +11,9 @@ from typing import Any, get_args
 
 from reliability.notices.errors import InputError
 from reliability.notices.wording import listed, quoted
-from reliability.stats.kinds import KINDS
-from reliability.stats.kinds.kind import Aggregate, Kind, Level
+from reliability.stats.kinds import NOMINAL, Aggregate, Kind
 from reliability.study.fields import as_texts, flag, option, options_of, tidy_options
+from reliability.study.kinds import KINDS
 from reliability.study.question_names import find_name
 
 LAYOUTS = ("long", "wide", "by-rater", "counts", "lists")
@@ -140,7 +140,7 @@ class ReadOptions:
         "What separate files or sheets are: runs, one rater each, batches of one run, or one question each.",
         choices=("runs", "raters", "batches", "questions"),
     )
-    level: str | None = option(None, "Level", "The level of measurement.", choices=get_args(Level))
+    level: str | None = option(None, "Level", "The level of measurement.", choices=KINDS)
     order: tuple[str, ...] = option((), "Label order", "The labels in order, lowest first.", "list", "A,B,C")
     aggregate: str | None = option(
         None,
@@ -254,7 +254,7 @@ class ReadOptions:
     @property
     def kind(self) -> Kind:
         """The kind of label that was chosen; plain categories while none is."""
-        return KINDS[self.level or "nominal"]
+        return KINDS[self.level] if self.level else NOMINAL
 
     def adding(self, more: Mapping[str, Any]) -> ReadOptions:
         """With further options, as on a command line: a repeatable one gets more values."""

@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from reliability.notices.labels import RENAMED
 from reliability.notices.notice import Notice
 from reliability.stats.arrays import Ints, Mask
-from reliability.stats.kinds import KINDS
-from reliability.stats.kinds.kind import Aggregate, Kind, Level
+from reliability.stats.kinds import Aggregate, Kind, Level
 from reliability.stats.lazy import lazy
 from reliability.stats.metric import Metric
 from reliability.study import edits
 from reliability.study.account import Loss, ratings_in
 from reliability.study.column import Column
 from reliability.study.edits import Edit
+from reliability.study.kinds import KINDS, code_of
 from reliability.study.records import AGAIN, Records
 from reliability.study.run import Run
 from reliability.study.scale import Scale
@@ -26,6 +27,25 @@ from reliability.study.spelling import find
 
 # The name of a study's only question, where its files give it none.
 UNNAMED = "label"
+
+
+class Notation(Protocol):
+    """How a kind of label writes a rating, and a decision, as text."""
+
+    def scale(self, kind: Kind, ratings: Sequence[str], order: Sequence[str], /) -> tuple[Scale, Ints]:
+        """The scale of some distinct ratings, and each one's code on it."""
+
+    def relabelled(self, kind: Kind, records: Records, renamed: Callable[[str], str], /) -> Records:
+        """The ratings with new names for their labels. A label whose new name is blank goes."""
+
+    def are_sound(self, question: Question, /) -> bool:
+        """Whether the ratings of a saved question are ones that the reader could have made."""
+
+    def checked_decision(self, question: Question, item: str, label: str, /) -> str:
+        """A decided label in the study's present spelling. Raises `InputError` if it does not fit."""
+
+    def renamed_decision(self, question: Question, label: str, new_names: Mapping[str, str], /) -> str:
+        """A decided label with new names for the labels in it."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,6 +68,11 @@ class Question:
     def kind(self) -> Kind:
         return KINDS[self.level]
 
+    @property
+    def notation(self) -> Notation:
+        """How its kind writes ratings and decisions."""
+        return code_of(self.kind).notation()
+
     def noting(self, notices: tuple[Notice, ...]) -> Question:
         """With other notices, and all that has been worked out so far."""
         noted = copy.copy(self)
@@ -58,7 +83,7 @@ class Question:
         order = self.order
         if edit.into and not self.kind.ordered and edit.into not in order:
             order = tuple(dict.fromkeys(edit.into if label in edit.names else label for label in order))
-        records = edits.apply(edit, self.records, self.kind, self.judges)
+        records = edits.apply(edit, self.records, self.kind, self.judges, self.notation.relabelled)
         gone = edits.left_out(edit, self.human, self.kind)
         lost = self.human.take(gone)
         runs = tuple(lost["run"].compact().values)
@@ -106,9 +131,7 @@ class Question:
 
     @property
     def is_usable(self) -> bool:
-        if not self.kind.whole_items and not self.scale.labels:
-            return False
-        return bool(len(self.human)) and (self.has_systems or self.has_overlap)
+        return bool(len(self.human) and self.scale.labels) and (self.has_systems or self.has_overlap)
 
     @lazy
     def human(self) -> Records:
@@ -170,7 +193,7 @@ class Question:
 
     @lazy
     def _coding(self) -> tuple[Scale, Ints]:
-        return Scale.of(self.human["label"].values, self.level, self.order)
+        return self.notation.scale(self.kind, self.human["label"].values, self.order)
 
 
 def _rows_of(codes: Ints, code: int) -> Ints | slice:

@@ -7,13 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reliability.spans.stats.marks import Marks
 from reliability.stats.arrays import Floats, Ints
 from reliability.stats.counts import Counts
-from reliability.stats.kinds import KINDS
-from reliability.stats.kinds.dispatch import by_kind
-from reliability.stats.kinds.kind import Aggregate, Kind, Level
+from reliability.stats.kinds import INTERVAL, ORDINAL, Aggregate, Kind, Level
 from reliability.stats.metric import Metric
+from reliability.study.kinds import KINDS
 from reliability.study.spelling import labels_of_sets, numbers, set_labels
 
 # More distinct numbers than this are measurements, and get no statistics of their own.
@@ -30,13 +28,11 @@ class Scale:
     metric: Metric
     # Each label's number, or its position from 1; None for words without an order.
     places: Floats | None = None
-    # Of spans, whose values are whole annotations: each value's spans.
-    marks: Marks | None = None
 
     @classmethod
     def of(cls, texts: Sequence[str], level: Level, order: Sequence[str] = ()) -> tuple[Scale, Ints]:
-        """The scale of some distinct values, and each one's code on it."""
-        return coded(KINDS[level], texts, order)
+        """`scale_of_values`, by the name of the level."""
+        return scale_of_values(KINDS[level], texts, order)
 
     @property
     def kind(self) -> Kind:
@@ -59,31 +55,31 @@ class Scale:
     def aggregated_by(self, aggregate: Aggregate | None) -> Metric | None:
         """The metric on which such final labels are made and compared; None where they cannot be."""
         if aggregate == "mean":
-            return None if self.places is None else Metric("interval", self.places)
+            return None if self.places is None else Metric(INTERVAL, self.places)
         if aggregate in (None, self.kind.aggregate):
             return self.metric
         if self.kind.ordered:
             return self.metric.aggregated_by(aggregate)
-        return None if self.places is None else Metric("ordinal", self.places)
+        return None if self.places is None else Metric(ORDINAL, self.places)
 
     def shown(self, value: int) -> str:
         text = self.values[value]
         return " + ".join(set_labels(text)) or "(none)" if self.kind.of_sets else text
 
 
-@by_kind
-def coded(kind: Kind, texts: Sequence[str], order: Sequence[str]) -> tuple[Scale, Ints]:
+def scale_of_values(kind: Kind, texts: Sequence[str], order: Sequence[str]) -> tuple[Scale, Ints]:
+    """The scale of distinct labels for whole items, and each one's code on it."""
     if kind.of_sets:
-        return _of_sets(texts, order)
+        return _of_sets(kind, texts, order)
     values = numbers(texts)
     are_numbers = not np.isnan(values).any()
     places = values if are_numbers and (kind.measured or not order) else _places(texts, order)
     ascending = np.argsort(places, kind="stable")
     labels, places = np.array(texts, dtype=object)[ascending].tolist(), places[ascending]
     if kind.ordered:
-        metric = Metric(kind.level, places)
+        metric = Metric(kind, places)
     else:
-        metric = Metric(kind.level, np.arange(2.0)) if len(labels) == 2 else Metric(kind.level)
+        metric = Metric(kind, np.arange(2.0)) if len(labels) == 2 else Metric(kind)
     code = np.empty(len(texts), dtype=np.int32)
     code[ascending] = np.arange(len(texts))
     return Scale(labels, labels, metric, places if order or are_numbers else None), code
@@ -97,7 +93,7 @@ def _places(texts: Sequence[str], order: Sequence[str]) -> Floats:
     return np.array([position[text] for text in texts], dtype=np.float64)
 
 
-def _of_sets(texts: Sequence[str], order: Sequence[str]) -> tuple[Scale, Ints]:
+def _of_sets(kind: Kind, texts: Sequence[str], order: Sequence[str]) -> tuple[Scale, Ints]:
     values = sorted(texts)
     sets = labels_of_sets(values)
     found = sorted({label for labels in sets for label in labels})
@@ -105,5 +101,5 @@ def _of_sets(texts: Sequence[str], order: Sequence[str]) -> tuple[Scale, Ints]:
     label_code, value_code = ({text: i for i, text in enumerate(each)} for each in (labels, values))
     owner = np.repeat(np.arange(len(sets)), [len(each) for each in sets])
     member = np.array([label_code[label] for each in sets for label in each], dtype=np.int64)
-    metric = Metric("multilabel", members=Counts.tally(owner, member, len(sets), len(labels)))
+    metric = Metric(kind, members=Counts.tally(owner, member, len(sets), len(labels)))
     return Scale(labels, values, metric), np.array([value_code[text] for text in texts], dtype=np.int32)

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from reliability.notices import html
 from reliability.notices.errors import Fix, InputError
 from reliability.notices.files import QUESTION_LEFT_OUT, QUESTIONS
 from reliability.notices.notice import Notice, said_once
-from reliability.notices.wording import counted, names, quoted
-from reliability.stats.kinds.kind import Level
+from reliability.notices.wording import counted, listed, names, quoted, shorten
+from reliability.stats.kinds import Level
 from reliability.stats.lazy import lazy
-from reliability.study.decisions import Decision, renamed
+from reliability.study.decisions import Decision
 from reliability.study.edits import Action, Edit, known_names, merged_name
 from reliability.study.options import ReadOptions
 from reliability.study.provenance import Provenance
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _NOTHING_LEFT = "That would leave no item with two ratings to compare."
+
+_LABELS_IN_A_NOTEBOOK = 8
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,9 +66,21 @@ class Study:
         return f"<Study: {about}, {', '.join(sizes)}, {counted(self.n_ratings, 'rating')}>"
 
     def _repr_html_(self) -> str:
-        from reliability.study.outline import study_html
-
-        return study_html(self)
+        rows = [
+            (
+                *(shorten(question.name), question.level, shorten(run.name), f"{run.n_items:,}"),
+                *(f"{run.n_raters:,}" if run.n_raters else "–", f"{run.n_ratings:,}"),
+                listed((shorten(each, 20) for each in question.scale.labels), _LABELS_IN_A_NOTEBOOK),
+            )
+            for question in self.by_name.values()
+            for run in question.runs
+        ]
+        return html.framed(
+            html.paragraph(self.title, "b"),
+            html.table(("Question", "Level", "Run", "Items", "Raters", "Ratings", "Labels"), rows),
+            *(html.paragraph(edit.describe()) for edit in self.edits),
+            html.paragraph(f"{counted(len(self.notices), 'notice')} on the reading: see .notices.", "small"),
+        )
 
     @property
     def questions(self) -> list[str]:
@@ -298,7 +313,8 @@ class Study:
             if new_names and each.question == question:
                 # One that was made for another kind of label stays as it is.
                 with suppress(InputError):
-                    label = renamed(self.by_name[question], each.label, new_names)
+                    own = self.by_name[question]
+                    label = own.notation.renamed_decision(own, each.label, new_names)
                     decisions[nth] = replace(each, label=label)
         return tuple(decisions)
 

@@ -12,12 +12,13 @@ import pytest
 from pytest import approx
 
 import reliability
-from reliability.dashboard.deciding import shortcuts
+from reliability.stats import kinds
 from reliability.stats.batches import batch_alpha, unusual
 from reliability.stats.counts import Counts
 from reliability.stats.metric import Metric
 from reliability.stats.panels.allocation import Purchases
 from reliability.stats.panels.prospects import prospects
+from reliability.whole_items.dashboard import shortcuts
 from tests.asking import offered
 from tests.cards import scored_demo
 from tests.files import notices, read
@@ -213,7 +214,7 @@ def test_the_queue_also_checks_the_items_that_may_have_the_rare_label():
     item = np.repeat(np.arange(2000), 3)
     says_yes = rng.random(len(item)) < rng.beta(1.3, 2.6, 2000)[item]
     counts = Counts.tally(item, says_yes.astype(int), 2000, 2)
-    more = Purchases.of(prospects(counts, counts, Metric("nominal"), 0).gains).within(4000)
+    more = Purchases.of(prospects(counts, counts, Metric(kinds.NOMINAL), 0).gains).within(4000)
     none, one, two, _ = (more[counts.dense()[:, 1] == yes].mean() for yes in range(4))
     assert one > two / 2 > none
 

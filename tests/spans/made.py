@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 import reliability
-from reliability.spans.study.text import spans_in
+from reliability.spans.study import spans_in
 
 WORDS = ["Ada", "met", "the", "Bank", "of", "Zoë", ",", "😀", "in", "St", ".", "2024"]
 

@@ -8,7 +8,7 @@ from pytest import approx
 
 import reliability
 from reliability.spans.presentation.aligned import aligned
-from reliability.spans.study.text import Span
+from reliability.spans.study import Span
 from tests.cards import SPAN_TABLES, scored_demo, tables_of
 from tests.files import read
 from tests.results import validator

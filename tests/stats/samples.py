@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reliability.stats import kinds
 from reliability.stats.counts import Counts
 from reliability.stats.metric import Metric
 from reliability.stats.ratings import Ratings
+from reliability.study.kinds import KINDS
 
 SINGLE_LEVELS = ("nominal", "ordinal", "interval", "ratio")
 LEVELS = (*SINGLE_LEVELS, "multilabel")
@@ -52,17 +54,17 @@ def sample(seed, level="nominal", *, items=24, raters=4, labels=4, missing=0.25,
 
 def _scale(level, labels, rng):
     if level == "nominal":
-        return list(range(labels)), Metric(level)
+        return list(range(labels)), Metric(KINDS[level])
     if level == "multilabel":
         sets = [frozenset(n for n in range(labels) if bits >> n & 1) for bits in range(2**labels)]
         return sets, set_metric(sets, labels)
     numbers = np.append(0, np.cumsum(rng.uniform(0.2, 3, labels - 1)))
-    return list(numbers), Metric(level, numbers)
+    return list(numbers), Metric(KINDS[level], numbers)
 
 
 def set_metric(sets, labels):
     rows, members = np.array([(row, label) for row, each in enumerate(sets) for label in each]).T
-    return Metric("multilabel", members=Counts.tally(rows, members, len(sets), labels))
+    return Metric(kinds.MULTILABEL, members=Counts.tally(rows, members, len(sets), labels))
 
 
 def table(rows):

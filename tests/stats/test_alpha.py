@@ -4,6 +4,7 @@ import pytest
 from nltk.metrics.agreement import AnnotationTask
 from pytest import approx
 
+from reliability.stats import kinds
 from reliability.stats.alpha import alpha, alpha_terms, alpha_value
 from reliability.stats.crosscheck import cross_check
 from reliability.stats.leave_rater_out import alpha_without_each_rater
@@ -12,7 +13,7 @@ from reliability.stats.per_label import label_alphas
 from tests.stats import definitions
 from tests.stats.samples import LEVELS, SEEDS, SINGLE_LEVELS, sample, table
 
-NOMINAL = Metric("nominal")
+NOMINAL = Metric(kinds.NOMINAL)
 
 
 @pytest.mark.parametrize("level", SINGLE_LEVELS)
@@ -42,7 +43,7 @@ def test_ignores_the_order_of_items_and_raters_and_lone_ratings(level):
 
 def test_interval_alpha_survives_a_huge_offset():
     data = sample(0, "interval")
-    shifted = Metric("interval", 1e9 + 3 * data.metric.numbers)
+    shifted = Metric(kinds.INTERVAL, 1e9 + 3 * data.metric.numbers)
     assert alpha(data.counts(), shifted).value == approx(alpha(data.counts(), data.metric).value, abs=1e-6)
 
 

@@ -12,6 +12,7 @@ from statsmodels.stats.multitest import multipletests
 from benchmarks.item_change import SCALES, dealt, false_rate, found_rate
 from benchmarks.normalized_xrr import simulated_misses
 from benchmarks.populations import Population
+from reliability.stats import kinds
 from reliability.stats.fdr import adjust
 from reliability.stats.ground_truth import ground_truth
 from reliability.stats.item_change import fisher_exact, item_changes
@@ -30,7 +31,7 @@ from reliability.stats.xrr import replication, xrr, xrr_terms
 from tests.stats import definitions
 from tests.stats.samples import LEVELS, SEEDS, sample, table
 
-NOMINAL = Metric("nominal")
+NOMINAL = Metric(kinds.NOMINAL)
 
 
 @pytest.mark.parametrize(("level", "seed"), list(product(LEVELS, range(3))))
@@ -253,4 +254,4 @@ def test_changed_items_do_not_depend_on_how_many_are_tested_at_once(level, monke
 
 def test_items_with_very_many_ratings_are_left_to_the_t_test():
     first, second = table([[4e9, 1e9], [1e9, 4e9]]), table([[4e9, 1e9], [4e9, 1e9]])
-    assert item_changes(first, second, Metric("interval", np.arange(2.0))).changed.tolist() == [1]
+    assert item_changes(first, second, Metric(kinds.INTERVAL, np.arange(2.0))).changed.tolist() == [1]

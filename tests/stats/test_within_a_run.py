@@ -9,7 +9,7 @@ from nltk.metrics.agreement import AnnotationTask
 from pytest import approx
 from statsmodels.stats import inter_rater
 
-from reliability.stats import companions
+from reliability.stats import companions, kinds
 from reliability.stats.alpha import alpha_value
 from reliability.stats.coincidences import best_merges, coincidences, confusions
 from reliability.stats.content_analysis import brennan_prediger, holsti, scott_pi
@@ -34,7 +34,7 @@ def test_kappas_equal_statsmodels(seed):
     assert companions.cohen_kappa(two.ratings(), two.metric).value == approx(
         inter_rater.cohens_kappa(crossed).kappa
     )
-    quadratic = companions.cohen_kappa(two.ratings(), Metric("interval", np.arange(4.0)))
+    quadratic = companions.cohen_kappa(two.ratings(), Metric(kinds.INTERVAL, np.arange(4.0)))
     assert quadratic.value == approx(inter_rater.cohens_kappa(crossed, wt="quadratic").kappa)
 
 
@@ -68,7 +68,7 @@ def test_holsti_takes_each_pair_of_coders_on_their_common_items(seed):
 def test_gwet_ac1_in_the_paradox_example():
     # Gwet (2008), British Journal of Mathematical and Statistical Psychology 61, Table 3.
     counts = table([[2, 0]] * 118 + [[1, 1]] * 7)
-    assert companions.gwet_ac(counts, Metric("nominal")).value == approx(0.9408, abs=5e-5)
+    assert companions.gwet_ac(counts, Metric(kinds.NOMINAL)).value == approx(0.9408, abs=5e-5)
     assert companions.fleiss_kappa(counts).value == approx(-0.0288, abs=5e-5)
 
 
@@ -92,9 +92,9 @@ def test_dawid_skene_equals_crowd_kit(seed):
 
 
 def test_iqv_and_its_share_of_what_the_ratings_allow():
-    found = variability(table([[2, 0, 0, 0], [1, 1, 0, 0], [0, 0, 1, 0]]), Metric("nominal"))
+    found = variability(table([[2, 0, 0, 0], [1, 1, 0, 0], [0, 0, 1, 0]]), Metric(kinds.NOMINAL))
     assert (found.measure, found.mean, found.relative) == ("iqv", approx(1 / 3), approx(0.5))
-    assert variability(table([[3]]), Metric("nominal")).reason
+    assert variability(table([[3]]), Metric(kinds.NOMINAL)).reason
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -106,12 +106,12 @@ def test_sd_summaries_equal_pandas(seed):
 
 def test_ties_share_the_vote():
     counts = table([[2, 2, 1], [1, 0, 1], [0, 3, 1]])
-    assert final_labels(counts, Metric("nominal")).dense().tolist() == [
+    assert final_labels(counts, Metric(kinds.NOMINAL)).dense().tolist() == [
         [0.5, 0.5, 0],
         [0.5, 0, 0.5],
         [0, 1, 0],
     ]
-    ordinal = Metric("ordinal", np.arange(3.0))
+    ordinal = Metric(kinds.ORDINAL, np.arange(3.0))
     assert final_labels(counts, ordinal).dense().tolist() == [[0, 1, 0], [0.5, 0, 0.5], [0, 1, 0]]
     assert tied_items(counts, ordinal).tolist() == [0, 1, 0]
 
@@ -122,7 +122,7 @@ def test_coincidences_in_krippendorffs_example():
     counts = table([[unit.count(label) for label in "12345"] for unit in units])
     second_row = [4 / 3, 10, 4 / 3, 1 / 3, 0]
     assert coincidences(counts).dense()[1] == approx(second_row)
-    assert confusions(counts, Metric("nominal"), 1).observed == approx(second_row)
+    assert confusions(counts, Metric(kinds.NOMINAL), 1).observed == approx(second_row)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

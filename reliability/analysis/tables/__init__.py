@@ -1,13 +1,16 @@
-"""Results as data frames. `TABLES` is what `Scorecard.table` offers and a workbook holds."""
+"""Results as data frames, under the names that `Scorecard.table` offers and a workbook holds."""
 
 from collections.abc import Callable
-from functools import partial
 
 import pandas as pd
 
 from reliability.analysis.results import Analysis
 from reliability.analysis.tables import categories, dataset, items, pairs, power, questions, raters, runs
-from reliability.spans.analysis import tables as spans
+from reliability.notices.errors import InputError
+from reliability.notices.wording import listed, quoted
+from reliability.stats.kinds import Kind
+from reliability.study.fields import did_you_mean
+from reliability.study.kinds import KINDS, code_of
 from reliability.systems.analysis import tables as systems
 
 Tables = dict[str, Callable[[Analysis], pd.DataFrame]]
@@ -65,43 +68,55 @@ TO_HAND_ON: Tables = {
     "queue": dataset.queue,
     "to_decide": dataset.to_decide,
 }
-OF_SPANS: Tables = {
-    "span_runs": spans.runs,
-    "span_labels": spans.labels,
-    "span_disagreement": spans.disagreement,
-    "span_raters": spans.raters,
-    "span_rater_pairs": spans.rater_pairs,
-    "span_run_pairs": spans.run_pairs,
-    "span_documents": lambda analysis: spans.documents(analysis).reset_index(drop=True),
-    "span_phrases": spans.phrases,
-    "span_judges": spans.judges_f1,
-}
-# The other tables take each item to have one label from each rater.
-_OF_ANY_KIND = {"runs", "uses", "ratings", "coefficients", "slices", "pairs", "aggregations", "categories"}
-_OF_ANY_KIND |= {"category_pairs", "merges", "forecast", "needs", "category_needs", "power_curve", "raters"}
-_OF_ANY_KIND |= {"judges", "judge_categories", "judge_confusions", "batches", *TO_HAND_ON}
-_OWN = {"spans": OF_SPANS}
-TABLES = OF_A_QUESTION | OF_SPANS | OF_THE_STUDY | TO_HAND_ON
+# These need only what every kind of label gives. The others need votes on whole items.
+_SHARED = {"runs", "uses", "ratings", "coefficients", "slices", "pairs", "aggregations", "categories"}
+_SHARED |= {"category_pairs", "merges", "forecast", "needs", "category_needs", "power_curve", "raters"}
+_SHARED |= {"judges", "judge_categories", "judge_confusions", "batches"}
+OF_ANY_KIND = {name: build for name, build in OF_A_QUESTION.items() if name in _SHARED}
 
 
-def applies(name: str, analysis: Analysis) -> bool:
-    if name in OF_THE_STUDY or name in _OF_ANY_KIND:
-        return True
-    return name in _OWN.get(analysis.kind.folder, OF_A_QUESTION)
+def _tables_of(kind: Kind) -> Tables:
+    return code_of(kind).tables()
+
+
+def table_names() -> list[str]:
+    """The name of every table that some study has."""
+    of_kinds = (name for kind in KINDS.values() for name in _tables_of(kind))
+    return list(dict.fromkeys([*of_kinds, *OF_THE_STUDY, *TO_HAND_ON]))
+
+
+def tables_for(analysis: Analysis) -> Tables:
+    """The tables that apply to a question."""
+    return _tables_of(analysis.kind) | OF_THE_STUDY | TO_HAND_ON
+
+
+def table_named(analysis: Analysis, name: str) -> pd.DataFrame:
+    """One table, or an `InputError` that says which tables there are."""
+    if build := tables_for(analysis).get(name):
+        return build(analysis)
+    if name not in (known := table_names()):
+        raise InputError(
+            f"There is no table {quoted(name)}.{did_you_mean(name, known)} The tables are {', '.join(known)}."
+        )
+    if name in OF_A_QUESTION:
+        own = ", ".join(each for each in _tables_of(analysis.kind) if each not in OF_ANY_KIND)
+        title = analysis.kind.title.capitalize()
+        raise InputError(f"The table {quoted(name)} is of labels for whole items. {title} have {own}.")
+    kinds = listed((kind.title for kind in KINDS.values() if name in _tables_of(kind)), joiner="or")
+    raise InputError(f"The table {quoted(name)} is of {kinds}, and this question has none.")
 
 
 def all_tables(analysis: Analysis) -> dict[str, pd.DataFrame]:
-    """Those with any rows. With several questions, each table covers them all."""
-    builds = OF_A_QUESTION | OF_SPANS
+    """The tables that have any rows. With several questions, each table covers them all."""
     if analysis.study.has_several:
-        builds = OF_THE_STUDY | {name: partial(_of_every_question, name) for name in builds}
+        tables = {name: build(analysis) for name, build in OF_THE_STUDY.items()}
+        for name in table_names():
+            if own := {
+                each.question.name: build(each)
+                for each in analysis.each
+                if (build := _tables_of(each.kind).get(name))
+            }:
+                tables[name] = questions.stacked(own)
     else:
-        builds = {name: build for name, build in builds.items() if applies(name, analysis)}
-    return {name: table for name, build in builds.items() if len(table := build(analysis))}
-
-
-def _of_every_question(name: str, analysis: Analysis) -> pd.DataFrame:
-    build = (OF_A_QUESTION | OF_SPANS)[name]
-    return questions.stacked(
-        {each.question.name: build(each) for each in analysis.each if applies(name, each)}
-    )
+        tables = {name: build(analysis) for name, build in _tables_of(analysis.kind).items()}
+    return {name: table for name, table in tables.items() if len(table)}

@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 
 from reliability.analysis.batches import all_batches
-from reliability.analysis.final_labels import decisions, doubtful, voted, votes_in_words, with_their_spaces
+from reliability.analysis.final_labels import decisions, doubtful, voted, with_their_spaces
 from reliability.analysis.frame import frame
 from reliability.analysis.item_texts import distribution_texts
-from reliability.analysis.items import tied
+from reliability.analysis.kinds import scoring_of
 from reliability.analysis.queue import last_runs
 from reliability.analysis.queue import queue as planned
 from reliability.analysis.results import Analysis
-from reliability.analysis.run_results import RunResults
+from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.stats.arrays import Ints
 from reliability.stats.estimate import Estimate
 from reliability.study.column import KEY_JOINER
@@ -38,7 +38,6 @@ def final_labels(analysis: Analysis) -> pd.DataFrame:
 
 def _final(run: RunResults) -> pd.DataFrame:
     found, made, scale = voted(run), decisions(run), run.question.scale
-    counts = run.final_counts.take(found.items)
     own = [made.get(item) for item in found.items.tolist()]
     is_decided = np.array([each is not None for each in own])
     labels = [each.label if each else label for each, label in zip(own, found.labels, strict=True)]
@@ -46,18 +45,19 @@ def _final(run: RunResults) -> pd.DataFrame:
         "question": run.question.name,
         "run": run.name,
         "label": labels,
-        "source": np.where(is_decided, "decision", np.where(tied(run)[found.items], "tie", "vote")),
+        "source": np.where(is_decided, "decision", np.where(run.tied[found.items], "tie", "vote")),
         # The votes say how sure their own label is, and not another.
         "confidence": np.where(
             np.array(labels, dtype=object) == np.array(found.labels, dtype=object), found.confidence, np.nan
         ).round(3),
         **({"standard_error": found.standard_error} if run.final.averages else {}),
-        "ratings": counts.sizes.astype(np.int64),
+        "ratings": run.final_sizes[found.items].astype(np.int64),
     }
     if run.study.decisions:
         columns |= {key: [getattr(each, key, "") for each in own] for key in ("by", "note")}
-    if not scale.kind.whole_items:
+    if not isinstance(run, ItemRun):
         return pd.DataFrame(columns)
+    counts = run.final_counts.take(found.items)
     if scale.is_measurement or len(scale.labels) > MOST_SHARE_COLUMNS:
         return pd.DataFrame(columns | {"votes": distribution_texts(counts, scale)})
     shares = (run.metric.picks(counts).dense() / counts.sizes[:, None]).round(4)
@@ -91,7 +91,7 @@ def to_decide(analysis: Analysis, run_name: str = "") -> pd.DataFrame:
             key: [getattr(made.get(item), key, "") for item in items.tolist()]
             for key in ("label", "by", "note")
         }
-        votes = votes_in_words(run, items)
+        votes = scoring_of(run.kind).votes_in_words(run, items)
         content = _with_content([question], [question.items[i] for i in items.tolist()])
         tables.append(_joined(content, pd.DataFrame({**own, "votes": votes, **cells})))
     return pd.concat(tables, ignore_index=True)
@@ -159,7 +159,7 @@ def _with_content(questions: list[Question], items: list[str]) -> pd.DataFrame:
     return table
 
 
-def _raters_of(runs: list[RunResults], items: list[str]) -> list[str]:
+def _raters_of(runs: list[ItemRun], items: list[str]) -> list[str]:
     found: dict[str, dict[str, None]] = {name: {} for name in items}
     for run in runs:
         records = run.data.whole.records

@@ -9,9 +9,9 @@ from reliability.analysis import items as finding
 from reliability.analysis.categories import main_confusions
 from reliability.analysis.frame import RUN_COLUMN, frame
 from reliability.analysis.item_texts import Votes, distribution_texts, final_label_texts, vote_bars
-from reliability.analysis.pair_results import PairResults, weighted_votes
+from reliability.analysis.pair_results import ItemPair, weighted_votes
 from reliability.analysis.results import Analysis
-from reliability.analysis.run_results import RunResults
+from reliability.analysis.run_results import ItemRun
 from reliability.stats.arrays import Ints, divide
 from reliability.stats.counts import Counts
 from reliability.stats.votes import majority
@@ -22,15 +22,15 @@ MOST_FINAL_LABELS = 3
 
 def items(analysis: Analysis, chosen: Ints | None = None) -> pd.DataFrame:
     """A row for each item and run: the final label, its share of the votes, and how contested it was."""
-    return pd.concat([_items_of(run, chosen) for run in analysis.runs], ignore_index=True)
+    return pd.concat([_items_of(run, chosen) for run in analysis.item_runs], ignore_index=True)
 
 
 def one_item(analysis: Analysis, item: int) -> pd.DataFrame:
     chosen = np.array([item])
     bars = [
         vote_bars(run.final_counts.take(chosen), run.question.scale)[0]
-        for run in analysis.runs
-        if run.final_counts.sizes[item]
+        for run in analysis.item_runs
+        if run.final_sizes[item]
     ]
     return items(analysis, chosen).assign(votes=bars)
 
@@ -43,7 +43,8 @@ def as_text(table: pd.DataFrame) -> pd.DataFrame:
 
 def pooled_votes(analysis: Analysis, chosen: Ints) -> list[Votes]:
     return vote_bars(
-        reduce(Counts.plus, (run.final_counts.take(chosen) for run in analysis.runs)), analysis.question.scale
+        reduce(Counts.plus, (run.final_counts.take(chosen) for run in analysis.item_runs)),
+        analysis.question.scale,
     )
 
 
@@ -66,18 +67,14 @@ def confusions_shown(analysis: Analysis, pairs: list[tuple[int, int]] | None = N
     return pd.concat(tables, ignore_index=True) if tables else frame("item label other_label votes", ())
 
 
-def _items_of(run: RunResults, chosen: Ints | None, votes: Counts | None = None) -> pd.DataFrame:
-    rated = (
-        np.flatnonzero(run.final_counts.sizes)
-        if chosen is None
-        else chosen[run.final_counts.sizes[chosen] > 0]
-    )
+def _items_of(run: ItemRun, chosen: Ints | None, votes: Counts | None = None) -> pd.DataFrame:
+    rated = np.flatnonzero(run.final_sizes) if chosen is None else chosen[run.final_sizes[chosen] > 0]
     counts, scale = run.final_counts.take(rated), run.question.scale
     votes = votes and votes.take(rated)
     table = _named(run.study, rated).assign(
         run=run.name, final_label=final_label_texts(counts, run.question, votes)
     )
-    table["tied"] = finding.tied(run)[rated] if votes is None else votes.widths > 1
+    table["tied"] = run.tied[rated] if votes is None else votes.widths > 1
     if scale.kind.plain_categories and run.final.aggregate == "majority":
         won = votes or majority(counts)
         table["vote_share"] = divide(won.per_item(won.count * counts.at(won.item, won.value)), counts.sizes)
@@ -90,7 +87,7 @@ def _items_of(run: RunResults, chosen: Ints | None, votes: Counts | None = None)
 
 def dawid_skene_labels(analysis: Analysis) -> pd.DataFrame:
     """As `items`, for the runs to which the model applies."""
-    found = [(run, weighted_votes(run)) for run in analysis.runs]
+    found = [(run, weighted_votes(run)) for run in analysis.item_runs]
     tables = [_items_of(run, None, votes) for run, votes in found if not isinstance(votes, str)]
     return pd.concat(tables, ignore_index=True) if tables else items(analysis, np.zeros(0, dtype=int))
 
@@ -102,26 +99,26 @@ def vote_shares(analysis: Analysis) -> pd.DataFrame:
     )
     tables = [
         pd.DataFrame({"item": names[picks.item], "run": run.name, "label": labels[picks.value]}).assign(
-            count=picks.count.astype(np.int64), vote_share=picks.count / run.final_counts.sizes[picks.item]
+            count=picks.count.astype(np.int64), vote_share=picks.count / run.final_sizes[picks.item]
         )
-        for run in analysis.runs
+        for run in analysis.item_runs
         for picks in [run.metric.picks(run.final_counts)]
     ]
     return pd.concat(tables, ignore_index=True)
 
 
 def side_by_side(
-    analysis: Analysis, chosen: Ints, runs: list[RunResults] | None = None, *, list_finals: bool = False
+    analysis: Analysis, chosen: Ints, runs: list[ItemRun] | None = None, *, list_finals: bool = False
 ) -> pd.DataFrame:
     """A row for each chosen item, with a column of votes for each run."""
-    runs, scale = runs or analysis.runs, analysis.question.scale
+    runs, scale = runs or analysis.item_runs, analysis.question.scale
     tables = [run.final_counts.take(chosen) for run in runs]
     finals = zip(*(final_label_texts(table, analysis.question) for table in tables), strict=True)
     # Means nearly always differ a little, which is no news.
     most = MOST_FINAL_LABELS if list_finals else len(runs) if analysis.question.final.averages else 1
     table = _named(analysis.study, chosen).assign(
         final_label=[_across_runs(each, most) for each in finals],
-        tied=np.any([finding.tied(run)[chosen] for run in runs], axis=0),
+        tied=np.any([run.tied[chosen] for run in runs], axis=0),
         item_variability=(runs[0].item_variability if len(runs) == 1 else finding.mean_variability(analysis))[
             chosen
         ],
@@ -138,17 +135,18 @@ def review(analysis: Analysis) -> pd.DataFrame:
 
 
 def changed_items(
-    analysis: Analysis, pairs: list[PairResults] | None = None, most: int | None = None
+    analysis: Analysis, pairs: list[ItemPair] | None = None, most: int | None = None
 ) -> pd.DataFrame:
     columns = "item first_run second_run label shift adjusted_p first_votes second_votes"
     tables = [
         changes_of(pair, finding.discoveries(pair)[:most], with_runs=True)
         for pair in pairs or analysis.successive_pairs
+        if isinstance(pair, ItemPair)
     ]
     return as_text(pd.concat(tables, ignore_index=True)) if tables else frame(columns, ())
 
 
-def changes_of(pair: PairResults, chosen: Ints, *, with_runs: bool = False) -> pd.DataFrame:
+def changes_of(pair: ItemPair, chosen: Ints, *, with_runs: bool = False) -> pd.DataFrame:
     changes, scale = pair.item_changes, pair.question.scale
     found = np.searchsorted(changes.item, chosen)
     runs = {"first_run": pair.first.name, "second_run": pair.second.name} if with_runs else {}
@@ -162,7 +160,7 @@ def changes_of(pair: PairResults, chosen: Ints, *, with_runs: bool = False) -> p
     )
 
 
-def rated_by(run: RunResults, rater: str, chosen: Ints) -> pd.DataFrame:
+def rated_by(run: ItemRun, rater: str, chosen: Ints) -> pd.DataFrame:
     """One rater's label for each chosen item, beside all of its votes."""
     records, scale = run.data.records, run.question.scale
     own = records["rater"].codes == run.question.raters.index(rater)
@@ -173,7 +171,7 @@ def rated_by(run: RunResults, rater: str, chosen: Ints) -> pd.DataFrame:
     )
 
 
-def variability_changes(pair: PairResults, chosen: Ints) -> pd.DataFrame:
+def variability_changes(pair: ItemPair, chosen: Ints) -> pd.DataFrame:
     before, after = (run.item_variability[chosen] for run in (pair.first, pair.second))
     table = side_by_side(Analysis(pair.study, pair.settings), chosen, [pair.first, pair.second])
     table = table.drop(columns=["final_label", "tied", "item_variability"])

@@ -4,7 +4,7 @@ import pandas as pd
 
 from reliability.analysis import verdicts
 from reliability.analysis.frame import changes, doubt, frame
-from reliability.analysis.pair_results import PairResults
+from reliability.analysis.pair_results import ItemPair, PairResults
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
 from reliability.analysis.shapes import final_label_shares
@@ -73,13 +73,13 @@ def aggregations(analysis: Analysis) -> pd.DataFrame:
 
 def label_shares(analysis: Analysis, chosen: list[PairResults] | None = None) -> pd.DataFrame:
     """Final labels' shares of the shared items. Means have none."""
-    has_none = analysis.question.final.averages or not analysis.question.kind.whole_items
-    labels = [] if has_none else analysis.question.scale.categories
+    labels = [] if analysis.question.final.averages else analysis.question.scale.categories
     return frame(
         "first_run second_run label first_share second_share share_change",
         (
             (*pair.names, label, a, b, b - a)
-            for pair in (chosen or analysis.pairs if labels else ())
+            for pair in chosen or analysis.pairs
+            if labels and isinstance(pair, ItemPair)
             for label, a, b in zip(labels, *final_label_shares(pair).tolist(), strict=True)
         ),
     )

@@ -1,11 +1,14 @@
 """Tables on raters, their groups, and model judges."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from reliability.analysis import groups as grouping
 from reliability.analysis import judges as judging
 from reliability.analysis.frame import frame
+from reliability.analysis.kinds import Judge
 from reliability.analysis.memo import remembered
 from reliability.analysis.rater_pairs import RaterPair, rater_pairs
 from reliability.analysis.raters import profiles
@@ -16,7 +19,7 @@ from reliability.stats.measurement import Limits
 from reliability.stats.raters import against_peers
 
 
-def raters(analysis: Analysis, runs: list[RunResults] | None = None) -> pd.DataFrame:
+def raters(analysis: Analysis, runs: Sequence[RunResults] | None = None) -> pd.DataFrame:
     return frame(
         "rater run ratings rater_agreement~ flag alpha_without overused_label overuse offset seconds "
         "gold_items gold_accuracy repeated_items self_agreement",
@@ -139,7 +142,7 @@ def judges(analysis: Analysis) -> pd.DataFrame:
     )
 
 
-def judge_categories(analysis: Analysis, chosen: list[judging.Judge] | None = None) -> pd.DataFrame:
+def judge_categories(analysis: Analysis, chosen: list[Judge] | None = None) -> pd.DataFrame:
     return frame(
         "judge run label xrr~ human_alpha~ recall human_recall",
         (
@@ -164,7 +167,7 @@ def judge_confusions(analysis: Analysis) -> pd.DataFrame:
     )
 
 
-def judge_departures(analysis: Analysis, chosen: list[judging.Judge] | None = None) -> pd.DataFrame:
+def judge_departures(analysis: Analysis, chosen: list[Judge] | None = None) -> pd.DataFrame:
     return frame(
         "judge run item text human_label judge_label",
         (

@@ -1,14 +1,14 @@
 """The labels that were found: their counts, their spelling, and merging or renaming them."""
 
 from dataclasses import replace
-from functools import partial
 
 import streamlit as st
 
 from reliability.analysis.tables.categories import label_counts
-from reliability.dashboard import controls, display, parts
+from reliability.dashboard import controls, display
 from reliability.dashboard.data.proposal import Proposal, proposal
 from reliability.dashboard.dataset import Dataset
+from reliability.dashboard.kinds import pages_of
 from reliability.dashboard.pickers import picked
 from reliability.dashboard.text import literal, say
 from reliability.notices.errors import InputError
@@ -36,7 +36,7 @@ def labels_tab(dataset: Dataset) -> None:
         else:
             controls.reading_option("positive", labels or [""])
         if analysis:
-            parts.label_options(analysis, partial(controls.reading_option, "order", labels))
+            pages_of(analysis.kind).label_options(analysis, labels)
         for name in ("duplicates", "first_round", "separator", "decimal", "exact_labels"):
             controls.reading_option(name)
     with right:

@@ -6,11 +6,11 @@ from reliability.analysis import verdicts
 from reliability.analysis.results import Analysis
 from reliability.presentation.advice import between_runs, of_judges, over_time, plans, within_runs
 from reliability.presentation.finding import Finding
-from reliability.stats.kinds.dispatch import by_kind
+from reliability.presentation.kinds import wording_of
 from reliability.stats.lazy import lazy
 from reliability.systems.presentation import advice as of_systems
 
-__all__ = ["FOR_THE_OWNER", "Finding", "Rule", "findings", "rules"]
+__all__ = ["FOR_THE_OWNER", "Finding", "Rule", "findings"]
 
 # These plan further work, and tell a dataset's readers nothing.
 FOR_THE_OWNER = {
@@ -36,7 +36,7 @@ _RULES: tuple[Rule, ...] = (
     between_runs.not_independent,
     between_runs.subjective_task,
     within_runs.careless_raters,
-    within_runs.weak_categories,
+    lambda analysis: wording_of(analysis.kind).causes(analysis),
     between_runs.weak_run,
     plans.other_aggregate,
     within_runs.prevalence,
@@ -74,16 +74,11 @@ _SILENCES = {
 }
 
 
-@by_kind
-def rules(_: Analysis) -> list[Rule]:
-    return list(_RULES)
-
-
 @lazy
 def findings(analysis: Analysis) -> list[Finding]:
     if verdicts.rests_on_one_item(analysis):
         return [plans.ONE_ITEM]
-    found = [finding for rule in rules(analysis) for finding in rule(analysis)]
+    found = [finding for rule in _RULES for finding in rule(analysis)]
     for code, silenced in _SILENCES.items():
         if any(each.code == code for each in found):
             found = [each for each in found if each.code not in silenced]

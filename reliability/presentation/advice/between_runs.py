@@ -74,6 +74,9 @@ def not_independent(analysis: Analysis) -> Iterator[Finding]:
 
 
 def subjective_task(analysis: Analysis) -> Iterator[Finding]:
+    if not analysis.item_runs:
+        # Its advice, to publish shares of the votes, needs votes.
+        return
     if not patterns.is_subjective_but_reproducible(analysis) or patterns.flagged_raters_matter(analysis):
         return
     runs = analysis.runs

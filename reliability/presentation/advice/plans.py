@@ -7,7 +7,7 @@ from reliability.analysis.fitness import fitness, reruns_meet_the_target
 from reliability.analysis.planning import need, pilot_items
 from reliability.analysis.queue import final_now
 from reliability.analysis.results import Analysis
-from reliability.analysis.run_results import RunResults
+from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.notices.wording import counted, span_of
 from reliability.presentation.finding import Finding, in_runs
 from reliability.presentation.formats import two, with_interval
@@ -62,7 +62,7 @@ def more_ratings(analysis: Analysis) -> Iterator[Finding]:
     if not wanted:
         return
     run = max(wanted, key=wanted.__getitem__)
-    now, has_queue = run.data.typical_ratings, not run.final.averages and run.question.kind.whole_items
+    now, has_queue = run.data.typical_ratings, not run.final.averages and isinstance(run, ItemRun)
     # What a rerun showed outranks the forecast, and is the number that the judgement gives.
     final = fitness(analysis).evidence["final labels"]
     is_measured = bool(final.values) and not final.is_forecast
@@ -90,7 +90,8 @@ def more_ratings(analysis: Analysis) -> Iterator[Finding]:
 def another_round(analysis: Analysis) -> Iterator[Finding]:
     run, target = analysis.runs[-1], analysis.settings.target
     if (
-        run.data.with_later_rounds
+        isinstance(run, ItemRun)
+        and run.data.with_later_rounds
         and not run.forecast.doubt
         and verdicts.displayed(final_now(run).number) < target
     ):

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterator
 
-from reliability.analysis import categories, open_level, patterns
+from reliability.analysis import open_level, patterns
 from reliability.analysis.fitness import at_chance
 from reliability.analysis.groups import chosen_groups
 from reliability.analysis.raters import out_of_line
 from reliability.analysis.results import Analysis
-from reliability.analysis.what_if import alpha_if_merged, mean_alpha
 from reliability.notices.wording import counted, names, quoted, span_of
 from reliability.presentation.finding import Finding, in_runs
 from reliability.presentation.formats import measure, percent, two
-
-RARE = 0.05
 
 
 def level_unsaid(analysis: Analysis) -> Iterator[Finding]:
@@ -49,7 +46,7 @@ def chance_level(analysis: Analysis) -> Iterator[Finding]:
 
 
 def rater_offsets(analysis: Analysis) -> Iterator[Finding]:
-    found = [(run, own) for run in analysis.runs if (own := patterns.offsets(run))]
+    found = [(run, own) for run in analysis.item_runs if (own := patterns.offsets(run))]
     if not found:
         return
     run, offsets = max(found, key=lambda each: each[1].share)
@@ -101,39 +98,8 @@ def _flagged(analysis: Analysis) -> Iterator[Finding]:
     )
 
 
-def weak_categories(analysis: Analysis) -> Iterator[Finding]:
-    weak, labels = categories.far_below_the_rest(analysis), analysis.question.scale.labels
-    if not weak:
-        return
-    label, found, name = weak[0], categories.overview(analysis), quoted(labels[weak[0]])
-    other, averaged = categories.most_confused_with(analysis, label), "mean " * bool(analysis.pairs)
-    text = f"Its {averaged}alpha is {two(found.alpha[label])}"
-    action = f"Sharpen the definition of {name}"
-    effect = f"The median of the other categories is {two(categories.median_of_the_rest(analysis, weak))}."
-    if other is not None:
-        text += f", and raters confuse it with {quoted(labels[other])}"
-        action = f"Sharpen the line between {name} and {quoted(labels[other])}"
-        before, after = mean_alpha(analysis), alpha_if_merged(analysis, other, label)
-        if before is not None and after is not None and round(after, 2) > round(before, 2):
-            action += ", or merge them"
-            effect = f"Merging would raise the {averaged}alpha from {two(before)} to {two(after)}."
-    elif found.share[label] < min(RARE, 0.5 / len(labels)):
-        text += f", on only {percent(found.share[label])} of the ratings"
-        action = f"Add items that should be {name}, and sharpen its definition"
-    also = f" Also weak: {names((labels[each] for each in weak[1:]), 4)}." if weak[1:] else ""
-    yield Finding(
-        "weak-category",
-        f"{name} is far below most categories",
-        f"{text}.{also}",
-        "agreement",
-        action,
-        effect,
-        {"category": labels[label]},
-    )
-
-
 def prevalence(analysis: Analysis) -> Iterator[Finding]:
-    if run := next(filter(patterns.is_lopsided, analysis.runs), None):
+    if run := next(filter(patterns.is_lopsided, analysis.item_runs), None):
         common = max(run.categories, key=lambda each: each.share)
         yield Finding(
             "prevalence",

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from reliability.analysis.results import Analysis
-from reliability.analysis.run_results import RunResults
+from reliability.analysis.run_results import ItemRun
 from reliability.analysis.shapes import mean_against_sd, variability_histograms
 from reliability.notices.wording import span_of
 from reliability.presentation.blocks import (
@@ -68,7 +68,7 @@ def variability_distribution(analysis: Analysis) -> Chart:
     )
 
 
-def mean_and_sd(run: RunResults) -> Curve:
+def mean_and_sd(run: ItemRun) -> Curve:
     points = mean_against_sd(run)
     line = Line(
         run.name, points.x.tolist(), points.y.tolist(), run.index, "points", weights=points.items.tolist()

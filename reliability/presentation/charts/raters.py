@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from reliability.analysis.groups import Group
-from reliability.analysis.judges import Judge
+from reliability.analysis.kinds import Judge
 from reliability.analysis.rater_pairs import RaterPair
 from reliability.analysis.raters import profiles
-from reliability.analysis.run_results import RunResults
+from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.analysis.shapes import cloud, largest, rater_confusion
 from reliability.notices.wording import quoted, shorten
 from reliability.presentation.blocks import Curve, Estimates, Intervals, Line, Matrix, Reference
@@ -39,7 +39,7 @@ def weakest_raters(run: RunResults) -> Intervals:
     )
 
 
-def confusion_of(run: RunResults, rater: str) -> Matrix:
+def confusion_of(run: ItemRun, rater: str) -> Matrix:
     title, note = (
         f"What {quoted(rater)} said, against the others",
         "Counts of items. An item on which the other raters split is shared among their labels.",
@@ -64,7 +64,7 @@ def judge_confusions(found: Judge) -> Matrix:
         found.values.__getitem__,
         "A person",
         "The judge",
-        "Spans, for each pair of the judge and a person." if found.f1s else "People’s ratings.",
+        found.confusions_count,
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from reliability.analysis import shapes
-from reliability.analysis.pair_results import PairResults
+from reliability.analysis.pair_results import ItemPair, PairResults
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import shorten, span_of
 from reliability.presentation.blocks import (
@@ -112,7 +112,7 @@ def what_voting_bought(pair: PairResults, *, weighted: bool = False) -> Interval
     )
 
 
-def behind_stability(pair: PairResults) -> Chart:
+def behind_stability(pair: ItemPair) -> Chart:
     """The scatter of item means, or the table of majority votes."""
     first, second = (shorten(name, 40) for name in pair.names)
     if pair.stability.measure == "spearman":
@@ -160,7 +160,7 @@ def behind_stability(pair: PairResults) -> Chart:
     )
 
 
-def label_shift(pair: PairResults) -> Distribution:
+def label_shift(pair: ItemPair) -> Distribution:
     shares, labels = shapes.final_label_shares(pair), pair.question.scale.labels
     used = shares.sum(axis=0)
     shown = shapes.largest(used, MOST_LABELS)

@@ -22,7 +22,7 @@ def with_export_keys(pieces: list[Piece]) -> list[Piece]:
         if piece.export.platform and piece.plan.layout == "long" and not piece.plan.item
     ]
     # A table of spans has only its own key, and must not change how the exports beside it are keyed.
-    tables = [piece for piece in exports if piece.export.spans and not piece.export.inputs]
+    tables = [piece for piece in exports if piece.export.drawn and not piece.export.inputs]
     others = [piece for piece in exports if piece not in tables]
     shared = _shared_inputs(others) if others else ()
     are_ids_better = bool(shared) and len(others) > 1 and _are_ids_better(others, shared)

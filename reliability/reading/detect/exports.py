@@ -36,22 +36,22 @@ def export_readings(case: Case, given: Plan) -> list[Candidate]:
         inputs = [name for name in export.inputs if name not in taken and name in case.profile.names]
         found, possible = _answers_among(case, plan, inputs)
         asked += found
-        if not (asked or export.spans or export.unsupported or export.rankings):
+        if not (asked or export.drawn or export.unsupported or export.rankings):
             asked = named(possible, "label")[:1] or possible
             if asked[1:]:
                 doubt = "the export does not say which columns are a task’s data and which its answers"
                 return [Candidate(replace(plan, label=(name,)), doubt) for name in asked]
         possible = [name for name in possible if name not in asked]
-    # Spans come last, so that an export's choices stay its main question.
-    spans = [name for name in export.spans if name not in taken]
-    if spans and not case.options.kind.whole_items:
+    # Drawings come last, so that an export's choices stay its main question.
+    drawn = [name for name in export.drawn if name not in taken]
+    if any(export.drawn[name].kind is case.options.kind for name in drawn):
         asked = []
-    if not asked and not spans:
+    if not asked and not drawn:
         raise InputError(f"{files[0]} {_why_no_answers(export)}")
     columns = (
         *asked[:1],
         *(name for name in asked[1:] if _is_a_question(case, plan, case.profile[name])),
-        *spans,
+        *drawn,
     )
     reading = Candidate(replace(plan, label=columns, columns=plan.columns or "questions"))
     if export.unsupported:
@@ -143,7 +143,7 @@ def with_options_as_questions(case: Case, reading: Candidate) -> Candidate:
         texts = [
             text
             for each in own[:MOST_COMPARED]
-            if is_open and each.column not in case.export.spans and not each.ticks and not case.options.level
+            if is_open and each.column not in case.export.drawn and not each.ticks and not case.options.level
             for text in case.profile[each.column].texts
         ]
         asked = _questions_in(texts)

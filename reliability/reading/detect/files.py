@@ -142,7 +142,7 @@ def _share_items(pieces: Sequence[Piece]) -> bool:
 
 def _ask_alike(pieces: Sequence[Piece], options: ReadOptions) -> bool:
     """Whether the files have the same labels, and no headings that name different questions."""
-    if pieces[0].export.spans:
+    if pieces[0].export.drawn:
         return True
     mains = [
         [

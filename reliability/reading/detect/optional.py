@@ -35,7 +35,7 @@ def with_optional_columns(case: Case, plan: Plan) -> Plan:
     )
     plan = replace(plan, candidates=plan.answers[0].candidates, gold=plan.answers[0].gold)
     free = [name for name in case.free(plan) if name not in export.questions]
-    if source := export.spans.get(plan.answers[0].column):
+    if source := export.drawn.get(plan.answers[0].column):
         plan = replace(plan, text=source.text)
     elif case.is_open(plan, "text") and plan.layout != "by-rater":
         plan = replace(plan, text=_text_column(case, plan, free))
@@ -55,7 +55,7 @@ def _with_own_columns(case: Case, plan: Plan, answer: Answer, free: list[str]) -
         if case.options.in_question
         else case.options,
     )
-    if answer.column in export.spans:
+    if answer.column in export.drawn:
         return answer
     is_main = answer.question == plan.answers[0].question
     chosen = {

@@ -7,7 +7,7 @@ from reliability.notices.files import CODE_FENCE
 from reliability.reading.formats import archives, delimited, json_records, parquet, spreadsheets
 from reliability.reading.formats.encoding import as_utf8
 from reliability.reading.formats.grid import Grid
-from reliability.spans.reading import brat, conll
+from reliability.reading.kinds import readers
 
 FORMATS = "CSV, TSV, Excel, ODS, JSON, JSON Lines or Parquet"
 _NOT_TABLES = {
@@ -34,10 +34,9 @@ def read_grids(name: str, data: bytes, encoding: str | None = None, depth: int =
         return [parquet.read(name, data)]
     if spreadsheets.is_workbook(name, data):
         return spreadsheets.read(name, data)
-    if data.startswith(archives.ZIP) and brat.annotation_files(archive := archives.open_zip(name, data)):
-        return [brat.read(name, archive, encoding)]
-    if name.endswith(".ann"):
-        raise InputError(f"{name} {brat.LOOSE_FILE}")
+    for reader in readers():
+        if (grid := reader.read_bytes(name, data, encoding)) is not None:
+            return [grid]
     if archives.is_archive(data):
         return [
             grid
@@ -55,6 +54,7 @@ def read_grids(name: str, data: bytes, encoding: str | None = None, depth: int =
         raise InputError(f"{name} is empty. Export the ratings again.")
     if json_records.looks_like_json(name, data):
         return [json_records.read(name, data, notices)]
-    if conll.looks_like_conll(name, data):
-        return [conll.read(name, data, notices)]
+    for reader in readers():
+        if (grid := reader.read_text(name, data, notices)) is not None:
+            return [grid]
     return [delimited.read(name, data, notices)]

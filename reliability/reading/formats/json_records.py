@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,9 @@ import numpy as np
 from reliability.notices.errors import InputError
 from reliability.notices.notice import Notice
 from reliability.notices.platforms import OTHER_LISTS
-from reliability.reading.formats import packed_results
 from reliability.reading.formats.cells import cell_text
 from reliability.reading.formats.grid import Grid, check_size, columns_of, numbered
+from reliability.reading.kinds import JsonHook, readers
 from reliability.reading.tables.roles import role_of
 from reliability.study import limits
 
@@ -57,9 +58,15 @@ def read(name: str, data: bytes, notices: tuple[Notice, ...]) -> Grid:
     return Grid(name, columns, places, "record" if whole else "line", list(position), notices=notices)
 
 
+def _hook_for(data: bytes) -> JsonHook | None:
+    """One function that applies the hook of each kind of label in turn."""
+    hooks = [hook for reader in readers() if (hook := reader.json_hook(data))]
+    return reduce(lambda first, then: lambda found: then(first(found)), hooks) if hooks else None
+
+
 def _documents(name: str, data: bytes) -> tuple[list[Any], list[int]]:
     """Each JSON value in the text, and the line that it starts on."""
-    text, hook = data.decode(), packed_results.pack if packed_results.SIGN in data else None
+    text, hook = data.decode(), _hook_for(data)
     decoder, blank = json.JSONDecoder(strict=False, object_hook=hook), re.compile(r"[\s\ufeff\x1a]*")
     documents, lines, line, end = [], [], 1, 0
     previous = 0

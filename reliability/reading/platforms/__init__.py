@@ -1,8 +1,11 @@
 """One module for each annotation platform. Each has `recognize`, which gives an `Export` or None."""
 
+from typing import Any
+
 from reliability.notices.errors import InputError
 from reliability.notices.platforms import NO_RANKINGS
 from reliability.notices.wording import quoted
+from reliability.reading.kinds import readers
 from reliability.reading.platforms import (
     argilla,
     crowdflower,
@@ -20,12 +23,10 @@ from reliability.reading.platforms import (
 )
 from reliability.reading.platforms.export import Export
 from reliability.reading.tables.table import Table
-from reliability.spans.reading import span_files, span_tables
 from reliability.study.options import ReadOptions
 from reliability.study.question_names import find_name
 
 _PLATFORMS = (
-    span_files,
     mturk,
     crowdflower,
     toloka,
@@ -37,15 +38,15 @@ _PLATFORMS = (
     qualtrics,
     google_forms,
     microsoft_forms,
-    span_tables,
-    nested,
-    rater_maps,
 )
+# These fit many tables, so they come after the kinds of label that have tables of their own.
+_LOOSE_SHAPES = (nested, rater_maps)
 
 
 def recognize(table: Table, options: ReadOptions) -> Export:
     """`options` are the file's own. What the user says of a column outranks what its platform suggests."""
-    export = next(filter(None, (each.recognize(table, options) for each in _PLATFORMS)), Export(table))
+    known: list[Any] = [*_PLATFORMS, *readers(), *_LOOSE_SHAPES]
+    export = next(filter(None, (each.recognize(table, options) for each in known)), Export(table))
     for wanted in (*options.label, *options.question):
         if find_name(wanted, export.rankings):
             raise InputError(f"{table.name}: {quoted(wanted)} holds rankings. {NO_RANKINGS}")

@@ -7,10 +7,10 @@ from reliability.notices.errors import InputError
 from reliability.notices.platforms import NO_RESPONSE_STATUS
 from reliability.notices.wording import quoted
 from reliability.reading.formats.cells import cell_text
+from reliability.reading.kinds import Drawings, with_drawings
 from reliability.reading.platforms.export import Export, are_rankings, likeliest_first
 from reliability.reading.tables.lists import as_list, as_records, part_text, split
 from reliability.reading.tables.table import Table
-from reliability.spans.reading.cells import with_spans
 from reliability.study.options import ReadOptions
 
 _SYSTEM = (
@@ -86,7 +86,7 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
         rankings=tuple(sorted(ranked)),
         notices=() if has_status else (NO_RESPONSE_STATUS(files=[table.name]),),
     )
-    return with_spans(export, options, export.inputs)
+    return with_drawings(export, options, Drawings(export.inputs))
 
 
 def _holds_responses(table: Table, name: str) -> bool:

@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
+from reliability.reading.kinds import Drawings, with_drawings
 from reliability.reading.platforms.export import Export
 from reliability.reading.tables.lists import as_list
 from reliability.reading.tables.roles import named
 from reliability.reading.tables.table import Table
-from reliability.spans.reading.cells import with_spans
-from reliability.spans.reading.offsets import UTF_16
 from reliability.study.options import ReadOptions
 from reliability.study.spelling import set_text
 
@@ -47,7 +46,7 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
         one_rater_a_file=table.stem.rpartition("/")[2] != _SHARED,
     )
     # Its editor counts as JavaScript does, and each member's file lists every example.
-    export = with_spans(export, options, content[:1], counting=UTF_16, lists_unopened=True)
+    export = with_drawings(export, options, Drawings(content[:1], counts_utf16=True, lists_unopened=True))
     return replace(export, lists_unopened=True)
 
 

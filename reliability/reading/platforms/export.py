@@ -2,40 +2,32 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 from reliability.notices.notice import Notice
 from reliability.reading.tables.profile import is_free_text
 from reliability.reading.tables.roles import words_of
 from reliability.reading.tables.table import Table
-from reliability.spans.reading.offsets import CODE_POINTS
 from reliability.stats.arrays import Mask
+from reliability.stats.kinds import Kind
 from reliability.study.column import Column
 
 TRUE = ("true", "1", "yes", "t")
 _ASIDES = {"comment", "comments", "feedback", "note", "notes", "reason", "confidence", "age", "gender"}
 
 
-@dataclass(frozen=True)
-class SpanSource:
-    """What a column of spans points into.
+class DrawnOn(Protocol):
+    """What the ratings in a column were drawn on, as their kind of label describes it."""
 
-    Attributes:
-        text: The column of documents; None where other files must give them.
-        counting: What the format's offsets count.
-        lists_unopened: The format writes a document that was never opened as one without spans.
-        has_tokens: The text is the file's own tokens, with spaces between them.
-    """
+    @property
+    def kind(self) -> Kind: ...
 
-    text: str | None
-    counting: str = CODE_POINTS
-    lists_unopened: bool = False
-    has_tokens: bool = False
+    @property
+    def text(self) -> str | None:
+        """The column of the items' texts, if there is one."""
 
-    def columns(self, table: Table) -> dict[str, Column]:
-        flags = {"lists_unopened": self.lists_unopened, "has_tokens": self.has_tokens}
-        facts = {"counting": self.counting} | {name: "yes" for name, holds in flags.items() if holds}
-        text = table[self.text].as_written if self.text else Column.constant("", len(table))
-        return {"text": text} | {name: Column.constant(fact, len(table)) for name, fact in facts.items()}
+    def columns(self, table: Table, /) -> dict[str, Column]:
+        """What each rating must carry until it is cleaned."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +41,8 @@ class Export:
         left_out: The rows that are no ratings, by reason.
         tests: The rows of test questions, which count only toward raters' accuracy.
         gold: For each question, the column of its known answers.
-        unsupported: The questions that hold boxes, relations or stretches of audio.
-        spans: The questions that hold stretches of text.
+        unsupported: The questions that hold drawings that no kind of label has claimed, such as relations.
+        drawn: The questions in which raters marked parts of an item, such as stretches of its text.
         housekeeping: The columns that are neither ratings nor attributes.
         texts: In a by-rater export, the text of each column's question.
         blank_is_none: A blank answer to a select-all question means that nothing was ticked.
@@ -77,7 +69,7 @@ class Export:
     gold: Mapping[str, str] = field(default_factory=dict)
     seconds: str | None = None
     unsupported: tuple[str, ...] = ()
-    spans: Mapping[str, SpanSource] = field(default_factory=dict)
+    drawn: Mapping[str, DrawnOn] = field(default_factory=dict)
     housekeeping: tuple[str, ...] = ()
     texts: Mapping[str, str] = field(default_factory=dict)
     blank_is_none: bool = False

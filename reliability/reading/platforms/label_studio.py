@@ -5,16 +5,15 @@ from typing import Any
 
 from reliability.notices.platforms import GROUND_TRUTH_AS_GOLD, GROUND_TRUTH_AS_RATING
 from reliability.reading.formats.cells import cell_text
-from reliability.reading.formats.packed_results import PACKED
+from reliability.reading.kinds import PACKED, Drawings, readers, with_drawings
 from reliability.reading.platforms.export import Export
 from reliability.reading.platforms.label_studio_results import POSITION, Controls, export_of
 from reliability.reading.tables.lists import as_records, part_text
 from reliability.reading.tables.table import Table
-from reliability.spans.reading.cells import span_cell, with_spans
 from reliability.study.options import ReadOptions
 
 _UNUSED, _CANCELLED, _KEY = "not a rating", "cancelled annotation", "ground-truth annotation"
-_SUBMITTED, _OTHER_REGIONS = "was submitted", "regions that are not spans"
+_SUBMITTED, _OTHER_REGIONS = "was submitted", "regions of no known kind"
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +43,8 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
     entries = [(row, cells) for row, task in enumerate(tasks) for cells in _rows(task, keys)]
     table = table.without(name for name in table.names if name != "id" and name not in inputs).unfold(entries)
     export = export_of(table, inputs, controls)
-    export = with_spans(export, options, inputs, read=table.says(_SUBMITTED, "yes"), rating_in=_unless_other)
+    drawings = Drawings(inputs, read=table.says(_SUBMITTED, "yes"), are_ratings=True)
+    export = with_drawings(export, options, drawings)
     gold = {name: _gold(name) for name in controls.questions if _gold(name) in table}
     starred = sum(each.is_ground_truth for task in tasks for each in task) - len(keys)
     keys_of_regions = [_gold(name) for name in controls.regions if name not in gold]
@@ -87,11 +87,9 @@ def _annotation(record: dict[str, Any], emails: dict[str, str], controls: Contro
 
 def _rating(values: list[Any]) -> str:
     packed = values[0] and values[0].get(PACKED)
-    return packed if isinstance(packed, str) else span_cell(values) or _OTHER_REGIONS
-
-
-def _unless_other(cell: str) -> str | None:
-    return None if cell == _OTHER_REGIONS else cell
+    if isinstance(packed, str):
+        return packed
+    return next(filter(None, (reader.from_label_studio(values) for reader in readers())), _OTHER_REGIONS)
 
 
 def _answer_keys(tasks: list[list[_Annotation]], *, is_one_raters: bool) -> set[_Annotation]:

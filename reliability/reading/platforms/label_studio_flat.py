@@ -10,6 +10,7 @@ import numpy as np
 from reliability.notices.errors import InputError
 from reliability.notices.platforms import NESTED_CHOICES
 from reliability.notices.wording import quoted
+from reliability.reading.kinds import Drawings, with_drawings
 from reliability.reading.platforms.export import Export, varying_within
 from reliability.reading.platforms.label_studio_results import (
     POSITION,
@@ -20,7 +21,6 @@ from reliability.reading.platforms.label_studio_results import (
 )
 from reliability.reading.tables.lists import as_list, as_records, part_text
 from reliability.reading.tables.table import Table
-from reliability.spans.reading.cells import with_spans
 from reliability.study.column import Column
 from reliability.study.options import ReadOptions
 from reliability.study.spelling import set_text
@@ -77,7 +77,7 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
     controls.questions = dict.fromkeys(questions)
     controls.typed = {}
     export = export_of(table, [name for name in rest if name not in questions], controls)
-    export = with_spans(export, options, export.inputs, read=~table["annotation_id"].blank)
+    export = with_drawings(export, options, Drawings(export.inputs, read=~table["annotation_id"].blank))
     # With one annotation a task, data and answers look alike.
     undecided = is_rated_twice.mean() < 0.5 or not (questions or controls.regions or controls.rankings)
     return replace(export, undecided=bool(undecided)).noting(

@@ -7,7 +7,7 @@ from typing import Any
 
 from reliability.notices.platforms import TYPED_ANSWERS, UPLOAD_PREFIX
 from reliability.reading.formats.cells import cell_text
-from reliability.reading.formats.packed_results import PACKED
+from reliability.reading.kinds import PACKED
 from reliability.reading.platforms.export import Export, likeliest_first
 from reliability.reading.tables.lists import as_list, part_text
 from reliability.reading.tables.table import Table

@@ -2,11 +2,11 @@
 
 from reliability.notices.platforms import REVIEWED, TYPED_ANSWERS
 from reliability.reading.formats.json_records import flatten
+from reliability.reading.kinds import Drawings, with_drawings
 from reliability.reading.platforms.export import Export, varying_within
 from reliability.reading.tables.lists import as_list, as_records, part_text
 from reliability.reading.tables.profile import is_free_text
 from reliability.reading.tables.table import Table
-from reliability.spans.reading.cells import with_spans
 from reliability.study.options import ReadOptions
 
 _DRAWN_ON_TEXT = ("ner_manual", "spans_manual", "pos_manual")
@@ -77,10 +77,10 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
     )
     # Accepting a task without spans says that there is nothing to mark, and rejecting it says nothing.
     accepted = table.says("answer", "accept")
-    known = "spans" * bool(table.says("_view_id", *_DRAWN_ON_TEXT).any())
-    return with_spans(
-        export, options, ["text"] * ("text" in table), read=accepted, skipped=~accepted, known=known
-    )
+    on_text = "spans" if table.says("_view_id", *_DRAWN_ON_TEXT).any() else ""
+    documents = ["text"] if "text" in table else []
+    drawings = Drawings(documents, read=accepted, skipped=~accepted, on_text=on_text)
+    return with_drawings(export, options, drawings)
 
 
 def _versions(table: Table) -> Table:

@@ -13,9 +13,9 @@ from reliability.reading.ratings.worded_scales import usual_order
 from reliability.reading.tables.numbers import is_not_available, loose_number
 from reliability.stats.alpha import alpha_value
 from reliability.stats.counts import Counts
-from reliability.stats.kinds import KINDS
-from reliability.stats.kinds.kind import Level
+from reliability.stats.kinds import Level
 from reliability.stats.top_ups import are_the_contested, ratings_before_top_up
+from reliability.study.kinds import KINDS
 from reliability.study.options import ReadOptions
 from reliability.study.question import Question
 from reliability.study.scale import Scale
@@ -36,7 +36,7 @@ _NUMBERED_CODE = re.compile(r"([1-9]\d?)\.([1-9]\d?)")
 
 def label_doubts(question: Question, options: ReadOptions, *, is_level_open: bool) -> Iterator[Doubt]:
     """Those that only the finished question shows. One whose `cause` is blank is not worth asking alone."""
-    if not question.kind.one_label or not question.kind.whole_items:
+    if not question.kind.one_label:
         return
     tally = question.human["label"].tally()
     strays = (

@@ -102,7 +102,7 @@ class Extraction:
                 columns["text"] = cells.item.map(texts.__getitem__)
         if cells.count is not None:
             columns["count"] = cells.count
-        if source := piece.export.spans.get(part.answers[0].column):
+        if source := piece.export.drawn.get(part.answers[0].column):
             columns |= Records(source.columns(piece.body)).take(cells.rows).columns
         sides = {} if source else self._side_columns(part, own)
         columns |= {role: piece.body[name].take(cells.rows) for role, name in sides.items()}

@@ -1,7 +1,5 @@
 """The level of measurement: the one that was given, checked against the labels, or else the plainest."""
 
-from typing import cast
-
 import numpy as np
 
 from reliability.notices import labels as say
@@ -11,11 +9,11 @@ from reliability.reading.ratings.draft import Draft
 from reliability.reading.ratings.lookalikes import note_own_labels
 from reliability.reading.tables.numbers import loose_number
 from reliability.stats.arrays import Floats
-from reliability.stats.kinds import KINDS
-from reliability.stats.kinds.kind import Level
+from reliability.stats.kinds import Level
 from reliability.study import limits
 from reliability.study.column import Column
 from reliability.study.fields import did_you_mean
+from reliability.study.kinds import KINDS
 from reliability.study.options import ReadOptions
 from reliability.study.spelling import find, labels_of_sets, number, numbers
 
@@ -29,7 +27,7 @@ def settle_level(draft: Draft, options: ReadOptions, *, sets: bool) -> tuple[Dra
     order = tuple(dict.fromkeys(find(text, labels) or text for text in options.order))
     values = numbers(labels)
     words = [labels[i] for i in np.flatnonzero(np.isnan(values)).tolist()]
-    level = "multilabel" if sets else cast(Level, options.level or _plainest(draft, label, values, words))
+    level = "multilabel" if sets else options.level or _plainest(draft, label, values, words)
     if sets and not options.level:
         draft.ledger.note(say.LEVEL_OF_SETS())
     kind = KINDS[level]

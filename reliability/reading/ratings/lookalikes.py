@@ -10,9 +10,9 @@ from reliability.notices.labels import OWN_LABELS_RATER, OWN_LABELS_RUN
 from reliability.notices.ratings import SIMILAR_ITEMS, SIMILAR_RATERS
 from reliability.notices.wording import names
 from reliability.reading.ratings.draft import Draft, Ledger
-from reliability.stats.kinds import KINDS
-from reliability.stats.kinds.kind import Level
+from reliability.stats.kinds import Level
 from reliability.study.column import Column
+from reliability.study.kinds import KINDS
 from reliability.study.options import ReadOptions
 from reliability.study.question import Question
 from reliability.study.spelling import folded, number

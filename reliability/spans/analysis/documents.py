@@ -1,17 +1,21 @@
-"""The documents of a span question: which are disputed, who marked what, and the phrases at fault."""
+"""Where the raters of spans differ: in which documents and phrases, in what way, and how the vote ends."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 
 from reliability.analysis.memo import remembered
 from reliability.analysis.results import Analysis
-from reliability.spans.analysis.results import SpanRun, span_runs
-from reliability.spans.analysis.scored import scored
-from reliability.spans.stats.matching import EXACT
-from reliability.spans.study.text import Span, spans_in
-from reliability.stats.arrays import Floats, Ints, sum_by
+from reliability.notices.wording import quoted
+from reliability.spans.analysis.results import SpanRun, scored, span_runs
+from reliability.spans.stats.matching import BOUNDARY, EXACT, LABEL, MISSED
+from reliability.spans.study import Span, as_label, spans_in, spans_of_label
+from reliability.stats.arrays import Floats, Ints, divide, sum_by
+from reliability.study.decisions import Decision
 from reliability.study.question import Question
 from reliability.study.spelling import folded
 
@@ -76,7 +80,7 @@ def disputes(analysis: Analysis, label: int | None = None) -> Floats:
 
 
 def most_disputed(analysis: Analysis, label: int | None = None) -> Ints:
-    """All documents; or with a label, those in which it is disputed."""
+    """All documents, the most disputed first; or with a label, those in which it is disputed."""
     found = disputes(analysis, label)
     order = np.argsort(-found.round(12), kind="stable")
     return order if label is None else order[found[order] > 0]
@@ -96,7 +100,7 @@ def find_documents(
 
 @remembered()
 def inconsistent_phrases(analysis: Analysis) -> list[Phrase]:
-    """Those disputed in the most places first. A place is a stretch of one document, in one run."""
+    """The phrases that raters treat differently, by how many stretches of documents are disputed."""
     found = scored(analysis.question)
     corpus, marks = found.corpus, found.corpus.marks
     rating = marks.rating[marks.firsts]
@@ -154,6 +158,111 @@ def overlap(one: Span, other: Span) -> bool:
 
 @remembered()
 def agreement_by_document(run: SpanRun) -> tuple[Floats, Floats, Floats]:
-    """Each one's own exact F1, overlap F1 and alpha."""
+    """Each document's own exact F1, overlap F1 and alpha."""
     exact, overlapping = run.scored.matches.f1s_of_each_document(run.pairs_within)
     return exact, overlapping, run.scored.agreement.alpha_of_each_document(run.panel)
+
+
+@dataclass(frozen=True)
+class Vote:
+    """`backers` has every span that anyone marked, and how many of the `raters` marked just that."""
+
+    spans: list[Span]
+    backers: dict[Span, int]
+    raters: int
+    is_tied: bool
+
+    def described(self, text: str) -> str:
+        """Each span as a decision would write it, with its words and its votes."""
+        return "; ".join(
+            f"{as_label([span])[1:-1]} {quoted(span.quote(text))} {count} of {self.raters}"
+            for span, count in self.backers.items()
+        )
+
+
+def vote(run: SpanRun, document: int) -> Vote:
+    """A document's final spans: those that more than half of the raters marked.
+
+    Where they differ on a span's ends, the stretch that more than half gave the label stands.
+    """
+    ratings = [each.spans for each in annotations(run.question, document, run.index)]
+    backers = Counter(span for spans in ratings for span in spans)
+    agreed = [span for span, count in backers.items() if 2 * count > len(ratings)]
+    loose = {
+        span for span in backers if not any(span.label == won.label and overlap(span, won) for won in agreed)
+    }
+    text = text_of(run.question, document)
+    for label in {span.label for span in loose}:
+        own = [
+            [piece for span in spans if span.label == label and span in loose for piece in span.pieces]
+            for spans in ratings
+        ]
+        agreed += [Span((piece,), label) for piece in _common(own, text)]
+    return Vote(sorted(agreed), dict(sorted(backers.items())), len(ratings), bool(run.tied[document]))
+
+
+def disputed_documents(run: SpanRun) -> Ints:
+    """The tied documents, and then the others in which the raters differ, the most disputed first."""
+    corpus, matches, whole = run.corpus, run.scored.matches, run.scored.of_whole_run(run.index)
+    outcomes = matches.summed(corpus.between(whole, whole), matches.document, corpus.n_documents)
+    unmatched = outcomes.sum(axis=1) - outcomes[:, EXACT]
+    order = np.lexsort((-unmatched, ~run.tied))
+    return order[unmatched[order] > 0]
+
+
+def _common(ratings: list[list[tuple[int, int]]], text: str) -> list[tuple[int, int]]:
+    """The stretches that more than half cover, without white space at their ends."""
+    found: list[tuple[int, int]] = []
+    for start, end in pairwise(sorted({edge for pieces in ratings for piece in pieces for edge in piece})):
+        if 2 * sum(any(a <= start and end <= b for a, b in pieces) for pieces in ratings) > len(ratings):
+            found.append((found.pop()[0] if found and found[-1][1] == start else start, end))
+    trimmed = ((b - len(text[a:b].lstrip()), a + len(text[a:b].rstrip())) for a, b in found)
+    return [(start, end) for start, end in trimmed if start < end]
+
+
+def final_spans(run: SpanRun, document: int, made: Mapping[int, Decision]) -> list[Span]:
+    """A document's spans as a person decided them, or else by vote."""
+    return spans_of_label(made[document].label) if document in made else vote(run, document).spans
+
+
+Cause = Literal["missed", "label", "boundary"]
+CAUSES: dict[Cause, int] = {"missed": MISSED, "label": LABEL, "boundary": BOUNDARY}
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """The disagreement of all runs by its cause. A comparison is one span against one other rater.
+
+    `outcomes` has a row for each label, and `confusions` counts the label that the other rater gave instead.
+    """
+
+    outcomes: Floats
+    confusions: Floats
+
+    def share(self, cause: Cause, label: int | None = None) -> float:
+        """The share of comparisons that end in this way, for all spans or for one label's."""
+        own = self.outcomes.sum(axis=0) if label is None else self.outcomes[label]
+        return float(divide(own[CAUSES[cause]], own.sum()))
+
+    def part(self, cause: Cause) -> float:
+        """The share of the disagreement that has this cause."""
+        return float(divide(self.share(cause), sum(map(self.share, CAUSES))))
+
+    @property
+    def causes(self) -> list[Cause]:
+        """The causes that occur, the largest first."""
+        return sorted((cause for cause in CAUSES if self.share(cause) > 0), key=self.share, reverse=True)
+
+    def worst_label(self, cause: Cause) -> int:
+        """The label with the most comparisons that end in this way."""
+        return int(self.outcomes[:, CAUSES[cause]].argmax())
+
+    def confused_with(self, label: int) -> int | None:
+        return int(self.confusions[label].argmax()) if self.confusions[label].any() else None
+
+
+@remembered()
+def split(analysis: Analysis) -> Split:
+    runs = span_runs(analysis.runs)
+    confusions = runs[0].scored.matches.confusions(np.any([run.pairs_within for run in runs], axis=0))
+    return Split(np.sum([run.outcomes for run in runs], axis=0), confusions.dense())

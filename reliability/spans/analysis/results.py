@@ -1,4 +1,4 @@
-"""A run of spans, and two. They answer all that `RunResults` and `PairResults` do, over units."""
+"""The results of a run of spans and of two runs, counted over tokens or characters."""
 
 from dataclasses import dataclass, replace
 
@@ -6,31 +6,92 @@ import numpy as np
 
 from reliability.analysis.memo import remembered
 from reliability.analysis.pair_results import PairResults
-from reliability.analysis.run_results import Category, RunResults
-from reliability.spans.analysis.scored import Scored, scored
+from reliability.analysis.run_results import Category, Measures, RunResults
 from reliability.spans.stats import planning, raters, shares
+from reliability.spans.stats.agreement import Agreement
 from reliability.spans.stats.corpus import Corpus
-from reliability.spans.stats.matching import F1s
+from reliability.spans.stats.matching import F1s, Matches
+from reliability.spans.stats.tokens import Unit
+from reliability.spans.study import SpanScale
 from reliability.stats import reasons
 from reliability.stats.arrays import Floats, Ints, Mask, sum_by
 from reliability.stats.counts import Counts
 from reliability.stats.difference import AlphaSpread
 from reliability.stats.estimate import Estimate
 from reliability.stats.forecast.curve import Forecast, scale_up
-from reliability.stats.forecast.measured import MeasuredPoint
 from reliability.stats.forecast.mixture import PANELS
 from reliability.stats.forecast.outlook import Outlook
 from reliability.stats.ground_truth import GroundTruth
-from reliability.stats.item_change import ItemChanges
 from reliability.stats.jackknife import Rows
 from reliability.stats.label_shift import LabelShift
+from reliability.stats.lazy import lazy
 from reliability.stats.per_label import LabelReplication
 from reliability.stats.power import Power
 from reliability.stats.stability import Stability
 from reliability.stats.variability import Variability
 from reliability.stats.xrr import Replication
+from reliability.study.question import Question
 
 NO_SHIFT_TEST = "The test of a shift in the labels’ shares takes items for independent, which tokens are not."
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """`rows` is each rating's row among the question's ratings, `run` its run and `round` its round."""
+
+    corpus: Corpus
+    rows: Ints
+    run: Ints
+    round: Floats
+
+    @lazy
+    def agreement(self) -> Agreement:
+        return Agreement.of(self.corpus)
+
+    @lazy
+    def matches(self) -> Matches:
+        return Matches.of(self.corpus)
+
+    def of_run(self, index: int) -> Mask:
+        """The ratings of a run's first round. Later rounds depend on it, and would bias alpha."""
+        whole = self.of_whole_run(index)
+        return whole & (self.round == self.round[whole].min())
+
+    def of_whole_run(self, index: int) -> Mask:
+        return self.run == index
+
+
+def scored(question: Question) -> Scored:
+    if Scored not in question.memo:
+        human, scale, texts = question.human, question.scale, question.item_texts
+        assert isinstance(scale, SpanScale)
+        assert texts is not None
+        item, rater, run = (human[key].codes for key in ("item", "rater", "run"))
+        rows = np.lexsort((rater, run, item))
+        rounds = human.get("round").numbers(lambda text: float(text or 1))
+        corpus = Corpus(
+            scale.marks.take(human["label"].codes[rows]),
+            item[rows],
+            rater[rows],
+            texts.cells(),
+            unit_of(question),
+            len(question.raters),
+            len(question.scale.labels),
+        )
+        question.memo.setdefault(Scored, Scored(corpus, rows, run[rows], rounds[rows]))
+    return question.memo[Scored]
+
+
+def unit_of(question: Question) -> Unit:
+    """What alpha counts. A file's own tokens are kept, also for ratings that came in another format."""
+    records = question.records
+    if "characters" in records.get("unit").tally():
+        return "characters"
+    return "given tokens" if records.get("has_tokens").filled else "tokens"
+
+
+def unit_name(question: Question) -> str:
+    return "characters" if unit_of(question) == "characters" else "tokens"
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +123,9 @@ class SpanRun(RunResults):
     def alpha_among(self, raters: Mask) -> float:
         return self.scored.agreement.alpha(self.panel & raters[self.corpus.rater]).number
 
+    def alpha_if_merged(self, kept: int, gone: int) -> float:
+        return self.scored.agreement.merged(kept, gone).alpha(self.panel).number
+
     @property
     @remembered()
     def f1s(self) -> F1s:
@@ -89,6 +153,27 @@ class SpanRun(RunResults):
     @property
     def beside_alpha(self) -> dict[str, Estimate]:
         return {"Exact F1": self.f1s.exact, "Overlap F1": self.f1s.overlap}
+
+    @property
+    def own_measures(self) -> Measures:
+        labels = zip(
+            self.question.scale.labels, self.label_counts, self.label_f1s, self.outcomes, strict=True
+        )
+        raters = zip(self.question.raters, self.rater_f1s, strict=True)
+        spans = {
+            "unit": unit_name(self.question),
+            "count": self.n_spans,
+            **both_f1s(self.f1s),
+            "disagreement": _by_outcome(self.outcomes.sum(axis=0)),
+            "categories": [
+                {"label": label, "count": int(count), **both_f1s(f1s), "disagreement": _by_outcome(outcomes)}
+                for label, count, f1s, outcomes in labels
+            ],
+            "raters": [
+                {"rater": name} | both_f1s(f1s) for name, f1s in raters if f1s.exact.value is not None
+            ],
+        }
+        return {"spans": spans}
 
     @property
     def n_spans(self) -> int:
@@ -138,10 +223,6 @@ class SpanRun(RunResults):
         return shares.tied_documents(self.corpus, self.scored.of_whole_run(self.index))
 
     @property
-    def ties(self) -> int:
-        return int(self.tied.sum())
-
-    @property
     @remembered("seed", "power_threshold", "power_draws", "power_unit")
     def power(self) -> Power:
         chosen = self.settings
@@ -182,20 +263,20 @@ class SpanRun(RunResults):
         ]
 
     @property
-    def coefficients(self) -> dict[str, Estimate]:
-        return {"percent_agreement": self.percent_agreement}
-
-    @property
     def percent_agreement(self) -> Estimate:
         return Estimate.undefined("For spans it would mostly count the text that nobody marked.")
 
-    @property
-    def final_shares(self) -> list[float]:
-        return []
+
+def both_f1s(found: F1s) -> Measures:
+    return {"exact_f1": found.exact, "overlap_f1": found.overlap}
+
+
+def _by_outcome(counts: Floats) -> Measures:
+    return dict(zip(("same", "boundary", "label", "missed"), map(int, counts), strict=True))
 
 
 def _forecast(single: Estimate, outlook: Outlook | None) -> Forecast:
-    """What would settle the forecast is counted in units, which says nothing of documents."""
+    """The forecast for larger panels, without the items that would settle it: those would count units."""
     if single.value is None or outlook is None:
         return Forecast((single,) * len(PANELS))
     return replace(scale_up(single, outlook), items_to_settle=None)
@@ -203,13 +284,16 @@ def _forecast(single: Estimate, outlook: Outlook | None) -> Forecast:
 
 @dataclass(frozen=True, eq=False)
 class SpanPair(PairResults):
+    first: SpanRun
+    second: SpanRun
+
     @property
     def scored(self) -> Scored:
         return scored(self.question)
 
     @property
     def panels(self) -> tuple[Mask, Mask]:
-        """In the documents that both rated."""
+        """Each run's ratings of the documents that both rated."""
         return self.scored.agreement.shared(*map(self.scored.of_run, self.key))
 
     @property
@@ -224,7 +308,7 @@ class SpanPair(PairResults):
     @property
     @remembered()
     def f1s(self) -> F1s:
-        """Between a rater of one run and a rater of the other."""
+        """The F1s between a rater of one run and a rater of the other."""
         (first, second), corpus = self.panels, self.scored.corpus
         return self.scored.matches.f1s(corpus.between(first, second) | corpus.between(second, first))[0]
 
@@ -280,14 +364,8 @@ class SpanPair(PairResults):
         return LabelShift("Stuart-Maxwell", reason=NO_SHIFT_TEST)
 
     @property
-    def item_changes(self) -> ItemChanges:
-        """No document is tested for a change."""
-        none = np.zeros(0, dtype=np.int64)
-        return ItemChanges(none, np.zeros(0), none, np.zeros(0))
-
-    @property
-    def measured_curve(self) -> list[MeasuredPoint]:
-        return []
+    def own_measures(self) -> Measures:
+        return {"spans": both_f1s(self.f1s)}
 
 
 def span_runs(runs: list[RunResults]) -> list[SpanRun]:

@@ -9,9 +9,11 @@ from reliability.analysis.frame import frame
 from reliability.analysis.judges import judges
 from reliability.analysis.raters import profiles
 from reliability.analysis.results import Analysis
+from reliability.analysis.tables import OF_ANY_KIND, Tables
 from reliability.spans.analysis import documents as by_document
+from reliability.spans.analysis.documents import CAUSES, split
 from reliability.spans.analysis.results import SpanPair, SpanRun, span_runs
-from reliability.spans.analysis.split import CAUSES, split
+from reliability.spans.analysis.scoring import SpanJudge
 from reliability.spans.stats.matching import EXACT
 from reliability.stats.arrays import Ints, factorize, pair_keys
 from reliability.stats.estimate import Estimate
@@ -51,7 +53,7 @@ def labels(analysis: Analysis) -> pd.DataFrame:
 
 
 def disagreement(analysis: Analysis) -> pd.DataFrame:
-    """Over all runs, the label with the most unmatched spans first."""
+    """The causes of disagreement by label over all runs, the most unmatched spans first."""
     found, names = split(analysis), analysis.question.scale.labels
     totals = found.outcomes.sum(axis=1)
     order = np.argsort(found.outcomes[:, EXACT] - totals, kind="stable").tolist()
@@ -70,7 +72,7 @@ def disagreement(analysis: Analysis) -> pd.DataFrame:
 
 
 def raters(analysis: Analysis, chosen: list[SpanRun] | None = None) -> pd.DataFrame:
-    """Lowest agreement first."""
+    """A row for each rater and run, lowest agreement first."""
     code = {name: nth for nth, name in enumerate(analysis.question.raters)}
 
     def rows(run: SpanRun) -> Iterator[tuple[object, ...]]:
@@ -175,7 +177,20 @@ def judges_f1(analysis: Analysis) -> pd.DataFrame:
         (
             (each.name, each.run, each.items, own.exact, people.exact, own.overlap, people.overlap)
             for each in judges(analysis)
-            if each.f1s
-            for own, people in [each.f1s]
+            if isinstance(each, SpanJudge)
+            for own, people in [(each.f1s, each.human_f1s)]
         ),
     )
+
+
+TABLES: Tables = OF_ANY_KIND | {
+    "span_runs": runs,
+    "span_labels": labels,
+    "span_disagreement": disagreement,
+    "span_raters": raters,
+    "span_rater_pairs": rater_pairs,
+    "span_run_pairs": run_pairs,
+    "span_documents": lambda analysis: documents(analysis).reset_index(drop=True),
+    "span_phrases": phrases,
+    "span_judges": judges_f1,
+}

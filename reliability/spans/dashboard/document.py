@@ -13,10 +13,10 @@ from reliability.dashboard.text import say
 from reliability.notices.wording import one_line, shorten
 from reliability.reading.tables.table import distinct_names
 from reliability.spans.analysis import documents
-from reliability.spans.analysis.final import final_spans
+from reliability.spans.analysis.documents import final_spans
 from reliability.spans.analysis.results import span_runs
 from reliability.spans.presentation.aligned import Lane, Stretch, TextLine, aligned, is_right_to_left
-from reliability.spans.study.text import Span
+from reliability.spans.study import Span
 
 LINES_A_PAGE = 40
 
@@ -41,7 +41,7 @@ def document_view(analysis: Analysis, document: int, run: int | None = None) -> 
     runs = [
         each
         for each in span_runs(analysis.runs)
-        if each.final_counts.sizes[document] > 1 and run in (None, each.index)
+        if each.final_sizes[document] > 1 and run in (None, each.index)
     ]
     finals = {
         "Final" + f" · {each.name}" * bool(analysis.pairs and run is None): final_spans(

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from reliability.presentation import palette
-from reliability.spans.study.text import Span
+from reliability.spans.study import Span
 
 LINE_WIDTH = 100
 

@@ -2,21 +2,23 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from reliability.notices.errors import InputError
 from reliability.notices.wording import quoted
-from reliability.reading.platforms.export import Export, SpanSource
+from reliability.reading.kinds import PACKED, Drawings
+from reliability.reading.platforms.export import Export
 from reliability.reading.tables.lists import as_list, part_text
 from reliability.reading.tables.roles import named
 from reliability.reading.tables.table import Table
+from reliability.spans import SPANS
 from reliability.spans.notices import DOCUMENT_COLUMN
-from reliability.spans.reading.offsets import CODE_POINTS, bad_edges, misfit
-from reliability.spans.study.text import LARGEST_OFFSET, NOTHING_MARKED, as_json, spans_in
-from reliability.stats.arrays import Mask
+from reliability.spans.reading.offsets import CODE_POINTS, UTF_16, bad_edges, misfit
+from reliability.spans.study import LARGEST_OFFSET, NOTHING_MARKED, as_json, spans_in
 from reliability.study.column import Column
 from reliability.study.options import ReadOptions
 from reliability.study.question_names import find_name
@@ -29,10 +31,36 @@ _NOT_OF_TEXT = {"channel", "instant", "startOffset", "points", "x"}
 _ABOUT_A_SPAN = {"choices", "taxonomy", "rating", "number"}
 _NOT_A_SPAN = _NOT_OF_TEXT | _ABOUT_A_SPAN
 _ROWS_EXAMINED = 200
+_FIELDS = itemgetter("start", "end", "text", "labels")
+
+
+@dataclass(frozen=True)
+class SpanSource:
+    """What a column of spans points into.
+
+    Attributes:
+        text: The column of documents; None where other files must give them.
+        counting: What the format's offsets count.
+        lists_unopened: The format writes a document that was never opened as one without spans.
+        has_tokens: The text is the file's own tokens, with spaces between them.
+    """
+
+    kind = SPANS
+
+    text: str | None
+    counting: str = CODE_POINTS
+    lists_unopened: bool = False
+    has_tokens: bool = False
+
+    def columns(self, table: Table) -> dict[str, Column]:
+        flags = {"lists_unopened": self.lists_unopened, "has_tokens": self.has_tokens}
+        facts = {"counting": self.counting} | {name: "yes" for name, holds in flags.items() if holds}
+        text = table[self.text].as_written if self.text else Column.constant("", len(table))
+        return {"text": text} | {name: Column.constant(fact, len(table)) for name, fact in facts.items()}
 
 
 def span_cell(parts: Sequence[Any]) -> str | None:
-    """From a tool's list of spans. None if anything in it is not a stretch of text."""
+    """The rating in a tool's list of spans. None if anything in it is not a stretch of text."""
     offsets, labels, quotes = list[Any](), list[str | None](), list[str | None]()
     for part in parts:
         if isinstance(part, list) and len(part) == 3:
@@ -72,7 +100,7 @@ def _listed(cell: str) -> str | None:
 
 
 def span_column(column: Column, rating_in: Callable[[str], str | None] = _listed) -> Column | None:
-    """None unless every filled cell holds spans."""
+    """The column as ratings. None unless every filled cell holds spans."""
     cells, column = [], column.compact()
     for text in column.values:
         cells.append(text and rating_in(text))
@@ -81,27 +109,19 @@ def span_column(column: Column, rating_in: Callable[[str], str | None] = _listed
     return Column.coded(column.codes, (cell or "" for cell in cells))
 
 
-def with_spans(
-    export: Export,
-    options: ReadOptions,
-    documents: Sequence[str],
-    *,
-    counting: str = CODE_POINTS,
-    read: Mask | None = None,
-    skipped: Mask | None = None,
-    lists_unopened: bool = False,
-    known: str = "",
-    rating_in: Callable[[str], str | None] = _listed,
-) -> Export:
-    """Those of the export's unsupported questions that hold stretches of text become span questions.
+def _coded(cell: str) -> str | None:
+    return cell if cell.startswith("[[") else None
 
-    Their text is one of `documents`. In the `read` rows a blank cell means that nothing was marked, and the
-    `skipped` rows are no rating. A `known` question is of spans even if the file has none.
-    """
+
+def with_spans(export: Export, options: ReadOptions, drawings: Drawings) -> Export:
+    """The export with its unsupported questions that hold stretches of text as span questions."""
+    documents, read, skipped = drawings.documents, drawings.read, drawings.skipped
+    rating_in = _coded if drawings.are_ratings else _listed
+    counting = UTF_16 if drawings.counts_utf16 else CODE_POINTS
     table, sources, notices = export.table, {}, []
     for name in export.unsupported if documents else ():
         column = span_column(table[name], rating_in) if name in table else Column.constant("", len(table))
-        if column is None or not (name == known or set(column.tally()) - {NOTHING_MARKED}):
+        if column is None or not (name == drawings.on_text or set(column.tally()) - {NOTHING_MARKED}):
             continue
         codes = column.codes if read is None else np.where(read & column.blank, -2, column.codes)
         codes = codes if skipped is None else np.where(skipped, -1, codes)
@@ -111,10 +131,11 @@ def with_spans(
             notices.append(DOCUMENT_COLUMN(files=[table.name], question=name, column=text))
         table, sources[name] = (
             table.put({name: column}),
-            SpanSource(text, counting, lists_unopened=lists_unopened),
+            SpanSource(text, counting, lists_unopened=drawings.lists_unopened),
         )
     unsupported = tuple(name for name in export.unsupported if name not in sources)
-    return replace(export, table=table, spans=sources, unsupported=unsupported).noting(*notices)
+    drawn = {**export.drawn, **sources}
+    return replace(export, table=table, drawn=drawn, unsupported=unsupported).noting(*notices)
 
 
 def _document(table: Table, spans: Column, documents: Sequence[str]) -> str:
@@ -135,6 +156,51 @@ def _document(table: Table, spans: Column, documents: Sequence[str]) -> str:
 def not_spans(place: object, cell: str) -> InputError:
     return InputError(
         f"{place}: {quoted(cell)} is not a list of spans. Spans need a start, an end, a label and the "
-        "text of "
-        "their document. If the labels are of whole items, correct --level."
+        "text of their document. If the labels are of whole items, correct --level."
     )
+
+
+def pack(found: dict[str, Any]) -> dict[str, Any]:
+    """A Label Studio annotation with each control's plain spans as one result, and other objects unchanged.
+
+    The two objects around each span are nearly all of a large export, so they go while it is parsed.
+    """
+    if "result" not in found or not isinstance(found["result"], list):
+        return found
+    controls: dict[str, list[Any]] = {}
+    try:
+        for result in found["result"]:
+            controls.setdefault(result.get("from_name"), []).append(result)
+    except (AttributeError, TypeError):
+        return found
+    packed = {name: text for name, own in controls.items() if (text := _packed_rating(own))}
+    if packed:
+        found["result"] = [
+            result
+            for name, own in controls.items()
+            for result in ([{"from_name": name, "value": {PACKED: packed[name]}}] if name in packed else own)
+        ]
+    return found
+
+
+def _packed_rating(results: list[Any]) -> str | None:
+    """The rating in results that are each just a start, an end, a quote and one tidy label; else None."""
+    try:
+        # A stretch of audio has an `original_length`.
+        values = [each["value"] for each in results if "original_length" not in each]
+        starts, ends, quotes, lists = zip(*map(_FIELDS, values), strict=True)
+        labels = [label for (label,) in lists]
+        edges: list[Any] = [0] * (2 * len(starts))
+        edges[::2], edges[1::2] = starts, ends
+        is_plain = (
+            sum(map(len, values)) == 4 * len(results) == 4 * len(values)
+            and {*map(type, edges)} == {int}
+            and min(edges) >= 0
+            and max(edges) < LARGEST_OFFSET
+            and {*map(type, lists)} == {list}
+            and {*map(type, quotes)} == {str}
+            and all(label and label == str.strip(label) for label in set(labels))
+        )
+    except (KeyError, TypeError, ValueError):
+        return None
+    return as_json([edges, labels, quotes]) if is_plain else None

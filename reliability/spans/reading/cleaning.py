@@ -18,7 +18,7 @@ from reliability.spans.reading import offsets
 from reliability.spans.reading.cells import not_spans
 from reliability.spans.stats.marks import Marks
 from reliability.spans.stats.tokens import Characters
-from reliability.spans.study.text import NOTHING_MARKED, Span, marks_of, parsed, renamed, spans_in, texts_of
+from reliability.spans.study import NOTHING_MARKED, Span, marks_of, parsed, renamed, spans_in, texts_of
 from reliability.stats.arrays import Ints, Mask, sum_by
 from reliability.study import limits
 from reliability.study.column import Column

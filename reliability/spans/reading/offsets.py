@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from reliability.notices.wording import quoted
 from reliability.spans.stats.tokens import MARK, WORD, class_of
-from reliability.spans.study.text import Span
+from reliability.spans.study import Span
 
 CODE_POINTS, UTF_16 = "code points", "UTF-16 units"
 # For each way of counting, the widths of a character past U+FFFF, of a CR before a LF, and of a lone LF.

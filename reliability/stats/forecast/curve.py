@@ -14,6 +14,7 @@ from reliability.stats.estimate import Estimate
 from reliability.stats.forecast import ordered, plurality, yes_no
 from reliability.stats.forecast.mixture import EXPLANATIONS, MOST_PATTERNS, PANELS, REFITTED
 from reliability.stats.forecast.outlook import Outlook
+from reliability.stats.kinds import ORDINAL
 from reliability.stats.metric import Metric
 from reliability.stats.per_label import yes_no_alpha_terms, yes_no_tasks
 
@@ -88,9 +89,7 @@ def forecast(counts: Counts, metric: Metric, seed: int = 0) -> Forecast:
     if metric.kind.ordered and metric.aggregate == "majority":
         return Forecast((Estimate.undefined(NO_MODEL),) * len(PANELS))
     # The model of medians works on ranks, whatever the level.
-    modelled = (
-        alpha_value(counts, Metric("ordinal", metric.numbers)) if metric.kind.measured else single.value
-    )
+    modelled = alpha_value(counts, Metric(ORDINAL, metric.numbers)) if metric.kind.measured else single.value
     found = scale_up(single, (ordered if metric.kind.ordered else plurality).outlook(counts, modelled, rng))
     return replace(found, fitted_on_sample=len(np.unique(counts.fingerprints())) > MOST_PATTERNS)
 

@@ -8,6 +8,7 @@ from reliability.analysis.memo import Results, remembered
 from reliability.stats.alpha import alpha
 from reliability.stats.counts import Counts
 from reliability.stats.estimate import Estimate
+from reliability.stats.kinds import NOMINAL
 from reliability.stats.metric import Metric
 from reliability.systems.stats import leaderboard
 from reliability.systems.stats.fit import SIGNIFICANCE
@@ -82,7 +83,7 @@ def boards(results: Results) -> list[Board]:
 
 def _board(results: Results, run: str) -> Board:
     people, models = _votes(results, run)
-    names, agreement = list(models), alpha(people, Metric("nominal")).value
+    names, agreement = list(models), alpha(people, Metric(NOMINAL)).value
     found = leaderboard.leaderboard(people, list(models.values()), agreement, results.settings.seed)
     accuracies = {name: accuracy(results, run, name) for name in names}
     return Board(

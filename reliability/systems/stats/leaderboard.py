@@ -10,6 +10,7 @@ from reliability.stats.arrays import Floats, divide
 from reliability.stats.counts import Counts
 from reliability.stats.estimate import Estimate, finite
 from reliability.stats.forecast.curve import forecast
+from reliability.stats.kinds import NOMINAL
 from reliability.stats.metric import Metric
 from reliability.stats.votes import majority
 from reliability.systems.stats.fit import ROUNDING, holm, share_with_interval, two_sided_p, with_interval
@@ -82,7 +83,7 @@ def leaderboard(people: Counts, models: list[Counts], alpha: float | None, seed:
 
 def _fresh_panel(people: Counts, seed: int) -> Estimate:
     """The forecast of ground-truth alpha, with the agreement that chance gives put back."""
-    alphas = forecast(people, Metric("nominal"), seed).alphas
+    alphas = forecast(people, Metric(NOMINAL), seed).alphas
     found = alphas[min(int(np.median(people.sizes)), len(alphas)) - 1]
     by_chance = float(((majority(people).totals / people.n_items) ** 2).sum())
     value, low, high = (

@@ -1,0 +1,108 @@
+"""What the sentences and the reports ask of a kind of label."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from reliability.analysis.kinds import Judge
+from reliability.analysis.results import Analysis
+from reliability.analysis.run_results import RunResults
+from reliability.presentation.blocks import Block, Chart
+from reliability.presentation.finding import Finding
+from reliability.presentation.glossary import Term
+from reliability.stats.kinds import Kind
+from reliability.study.kinds import code_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from reliability.presentation.privacy import Privacy
+
+OwnRun = TypeVar("OwnRun", bound=RunResults)
+# The keys of a table's columns, its rows, and a sentence to follow it.
+TerminalTable = tuple[str, Sequence[Sequence[str]], str]
+# Charts that a study has: each with its name, what it is of, and a function that describes it.
+Offers = Iterator[tuple[str, tuple[str, ...], Callable[[], Chart]]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Remarks:
+    """A kind's words in the sentences and cards that all kinds share. The blank ones add nothing.
+
+    Attributes:
+        final_labels: How they are made, to follow "Final labels are".
+        varying: Whose spread variability measures, to follow "The mean standard deviation of".
+        unsettled: What an item is that a person should decide.
+        beside_alpha: Sentences to follow one that gives alpha, with a space before them.
+        limit_of_use: What a judgement that the labels are fit does not promise.
+        on_cards: Further lines, by the key of their card.
+    """
+
+    final_labels: str
+    varying: str
+    unsettled: str
+    beside_alpha: str = ""
+    limit_of_use: str = ""
+    on_variability: str = ""
+    on_cards: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    in_the_methods: Sequence[str] = ()
+
+
+class Wording(Protocol):
+    """A kind's share of the words. Every score uses it, so it should load quickly, and without pandas."""
+
+    def terms(self) -> Mapping[str, Term]:
+        """The glossary's entries for the columns of its own tables."""
+
+    def remarks(self, analysis: Analysis, /) -> Remarks: ...
+
+    def causes(self, analysis: Analysis, /) -> Iterator[Finding]:
+        """Advice on where in the labels the raters' disagreement lies."""
+
+    def about_a_judge(self, judge: Judge, /) -> str:
+        """A sentence on the measures of a model judge that only this kind has. It may be blank."""
+
+    def terminal_tables(self, analysis: Analysis, /) -> list[TerminalTable]:
+        """Tables to print after that of the runs."""
+
+
+class Report(Protocol[OwnRun]):
+    """A kind's share of the reports. The first six are sections or parts of them, and may yield nothing."""
+
+    def agreement(self, analysis: Analysis, privacy: Privacy, /) -> Iterator[Block]: ...
+
+    def pairs_of_raters(self, analysis: Analysis, privacy: Privacy, /) -> Iterator[Block]: ...
+
+    def by_label(self, analysis: Analysis, privacy: Privacy, /) -> Iterator[Block]: ...
+
+    def variability(self, analysis: Analysis, privacy: Privacy, /) -> Iterator[Block]: ...
+
+    def stability(self, analysis: Analysis, privacy: Privacy, /) -> Iterator[Block]: ...
+
+    def contested_items(self, analysis: Analysis, privacy: Privacy, /) -> Iterator[Block]: ...
+
+    def table_of_raters(self, analysis: Analysis, runs: list[OwnRun], /) -> tuple[pd.DataFrame, str]:
+        """A row for each rater, and the columns to print after the rater and the run."""
+
+    def for_a_paper(self, analysis: Analysis, /) -> dict[str, pd.DataFrame]:
+        """Tables by their title, with a row for each run."""
+
+    def for_a_dataset_card(self, analysis: Analysis, /) -> dict[str, pd.DataFrame]:
+        """Tables by their title."""
+
+    def charts(self) -> Mapping[str, Callable[[Analysis], Offers]]:
+        """For the public name of each of its charts, a function that offers them."""
+
+
+def wording_of(kind: Kind) -> Wording:
+    return code_of(kind).wording()
+
+
+def report_of(kind: Kind) -> Report[Any]:
+    return code_of(kind).report()
+
+
+def remarks(analysis: Analysis) -> Remarks:
+    return wording_of(analysis.kind).remarks(analysis)

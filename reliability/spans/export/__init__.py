@@ -1,1 +1,0 @@
-"""What the exports hold of a span question."""

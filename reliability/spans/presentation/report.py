@@ -1,0 +1,173 @@
+"""The sections, tables and charts of the reports on spans."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import pandas as pd
+
+from reliability.analysis.results import Analysis
+from reliability.analysis.shapes import largest
+from reliability.analysis.slices import slices
+from reliability.analysis.tables import runs as run_tables
+from reliability.notices.wording import quoted, sentence_case, shorten, span_of
+from reliability.presentation import answers
+from reliability.presentation.blocks import Block, Distribution, Estimates, Intervals, Shares, Table, Text
+from reliability.presentation.charts import agreement as agreement_charts
+from reliability.presentation.glossary import explained
+from reliability.presentation.kinds import Offers
+from reliability.presentation.privacy import Privacy
+from reliability.presentation.sections import MOST_PAIRS
+from reliability.presentation.tables import printed
+from reliability.spans.analysis import documents, tables
+from reliability.spans.analysis.documents import CAUSES, split
+from reliability.spans.analysis.results import SpanRun, span_runs, unit_name
+from reliability.spans.presentation import wording
+
+MOST_ROWS, MOST_DOCUMENTS, MOST_PHRASES, MOST_PLACES = 60, 12, 15, 15
+MOST_LABELS = 10
+
+
+def agreement(analysis: Analysis, _: Privacy) -> Iterator[Block]:
+    yield Text(answers.agreement(analysis))
+    yield three_measures(analysis)
+    note = f"{explained('exact_f1', 'overlap_f1')} In brackets: 95% intervals over documents."
+    yield printed("Runs", tables.runs(analysis), note=note)
+    for column in analysis.study.options.by:
+        yield agreement_charts.slices(analysis, slices(analysis, column))
+
+
+def of_few_runs(analysis: Analysis, table: pd.DataFrame) -> pd.DataFrame:
+    return table if analysis.pairs else table.drop(columns="run")
+
+
+def pairs_of_raters(analysis: Analysis, privacy: Privacy) -> Iterator[Block]:
+    table = tables.rater_pairs(analysis).replace({"rater": privacy.aliases, "other_rater": privacy.aliases})
+    if len(table):
+        yield printed("Pairs of raters", of_few_runs(analysis, table.sort_values("exact_f1")), most=MOST_ROWS)
+
+
+def by_label(analysis: Analysis, _: Privacy) -> Iterator[Block]:
+    yield Text(wording.disagreement(analysis))
+    if split(analysis).causes:
+        yield kinds_of_disagreement(analysis)
+        yield printed(
+            "Disagreement by label", tables.disagreement(analysis), most=MOST_ROWS, note=wording.HOW_SPLIT
+        )
+    table = tables.labels(analysis).sort_values("exact_f1", kind="stable")
+    yield printed("Labels, lowest exact F1 first", of_few_runs(analysis, table), most=MOST_ROWS)
+
+
+def variability(analysis: Analysis, _: Privacy) -> Iterator[Block]:
+    yield Text(answers.contested(analysis))
+    if any(run.variability.mean is not None for run in analysis.runs):
+        yield printed("Variability by run", run_tables.runs(analysis), "run variability_mean variability")
+
+
+def contested_items(analysis: Analysis, privacy: Privacy) -> Iterator[Block]:
+    chosen, question = documents.most_disputed(analysis)[:MOST_DOCUMENTS], analysis.question
+    table = tables.documents(analysis, chosen)
+    keys = privacy.items(question, [question.items[nth] for nth in table.index])
+    table["item"] = [shorten(key, 40) for key in keys]
+    title = f"The {len(chosen)} most disputed of {len(question.items):,} documents"
+    note = f"{explained('missed_count')} {privacy.items_note(question)}".strip()
+    yield printed(title, of_few_runs(analysis, table.drop(columns="text")), note=note)
+    if not privacy.show_texts:
+        yield Text("The disputed phrases and passages are printed only when item texts are shown.", "note")
+        return
+    if len(phrases := tables.phrases(analysis).head(MOST_PHRASES)):
+        yield printed(
+            "Phrases that are most often marked inconsistently", phrases, note=explained("marked_as")
+        )
+    if (passages := _passages(analysis, int(chosen[0]), privacy)).rows:
+        yield passages
+
+
+def _passages(analysis: Analysis, document: int, privacy: Privacy) -> Table:
+    question = analysis.question
+    text, ratings = documents.text_of(question, document), documents.annotations(question, document)
+    marked = sorted({span for each in ratings for span in each.spans})
+    disputed = [span for span in marked if not all(span in each.spans for each in ratings)]
+    rows = [
+        (
+            shorten(span.quote(text), 80),
+            span.label,
+            ", ".join(
+                privacy.aliases.get(each.rater, each.rater) + (f" in {each.run}" if analysis.pairs else "")
+                for each in ratings
+                if span in each.spans
+            ),
+        )
+        for span in disputed[:MOST_PLACES]
+    ]
+    return Table(
+        f"Disputed spans in {quoted(question.items[document])}",
+        ["Span", "Label", f"Marked by, of {len(ratings)} ratings"],
+        rows,
+        [False, False, False],
+        f"The first {len(rows)} of {len(disputed):,}." if len(disputed) > len(rows) else "",
+    )
+
+
+def stability(analysis: Analysis, _: Privacy) -> Iterator[Block]:
+    yield Text(wording.stability_basis(analysis), "note")
+    yield printed(wording.ACROSS_RUNS, tables.run_pairs(analysis), most=MOST_PAIRS)
+
+
+def table_of_raters(analysis: Analysis, _: list[SpanRun]) -> tuple[pd.DataFrame, str]:
+    return tables.raters(analysis), "documents rater_agreement exact_f1 overlap_f1 flag alpha_without"
+
+
+def for_a_paper(analysis: Analysis) -> dict[str, pd.DataFrame]:
+    return {"Spans": tables.runs(analysis).filter(regex="^(run|spans)$|_f1")}
+
+
+def for_a_dataset_card(analysis: Analysis) -> dict[str, pd.DataFrame]:
+    return {"Spans by label": tables.labels(analysis), "Disagreement by label": tables.disagreement(analysis)}
+
+
+def charts() -> dict[str, Callable[[Analysis], Offers]]:
+    return dict.fromkeys(("span_measures", "span_disagreement"), _offers)
+
+
+def _offers(analysis: Analysis) -> Offers:
+    yield "span_measures", (), partial(three_measures, analysis)
+    if split(analysis).causes:
+        yield "span_disagreement", (), partial(kinds_of_disagreement, analysis)
+
+
+def three_measures(analysis: Analysis) -> Intervals:
+    runs = span_runs(analysis.runs)
+    measures = {
+        f"Alpha over {unit_name(analysis.question)}": [run.alpha for run in runs],
+        "Overlap F1": [run.f1s.overlap for run in runs],
+        "Exact F1": [run.f1s.exact for run in runs],
+    }
+    return Intervals(
+        "Alpha and both F1s",
+        " ".join(f"{name}: {span_of(each.value for each in found)}." for name, found in measures.items()),
+        analysis.study.run_names,
+        [Estimates(name, found, style) for style, (name, found) in enumerate(measures.items())],
+        "Agreement, with 95% interval over documents",
+    )
+
+
+def kinds_of_disagreement(analysis: Analysis) -> Distribution:
+    found, names = split(analysis), analysis.question.scale.labels
+    totals = found.outcomes.sum(axis=1)
+    shown, used = largest(totals, MOST_LABELS), int((totals > 0).sum())
+    cut = f" The {len(shown)} commonest of {used:,} labels." if used > len(shown) else ""
+    return Distribution(
+        "What another rater made of a span",
+        wording.disagreement(analysis),
+        [shorten(names[label], 40) for label in shown],
+        [
+            Shares(
+                sentence_case(wording.CAUSE_NAMES[cause]),
+                [found.share(cause, label) for label in shown],
+                style,
+            )
+            for style, cause in enumerate(CAUSES, start=3)
+        ],
+        "Share of the label’s spans",
+        note=f"The rest were matched exactly.{cut}",
+    )

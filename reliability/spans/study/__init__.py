@@ -1,1 +1,0 @@
-"""How a study holds ratings of spans, and decisions on them."""

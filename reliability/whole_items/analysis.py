@@ -1,0 +1,280 @@
+"""How labels for whole items are scored: by tallies of the votes that each item got."""
+
+import numpy as np
+
+from reliability.analysis import final_labels as remembered_labels
+from reliability.analysis.categories import times_chance
+from reliability.analysis.final_labels import prospects_of
+from reliability.analysis.item_texts import distribution_texts, final_label_texts
+from reliability.analysis.kinds import (
+    UNNAMED_BATCH,
+    Batch,
+    Change,
+    Departure,
+    Judge,
+    JudgeCategory,
+    Standing,
+    Voted,
+)
+from reliability.analysis.memo import Results
+from reliability.analysis.pair_results import ItemPair
+from reliability.analysis.results import Analysis
+from reliability.analysis.run_results import ItemRun
+from reliability.notices.wording import quoted
+from reliability.stats import raters, reasons
+from reliability.stats.alpha import alpha
+from reliability.stats.alt_test import AltTest, alt_test, constant_answer, departures, recalls
+from reliability.stats.arrays import Ints
+from reliability.stats.batches import batch_alpha, unusual
+from reliability.stats.coincidences import best_merges
+from reliability.stats.counts import Counts
+from reliability.stats.estimate import finite
+from reliability.stats.estimates import Estimates
+from reliability.stats.panels.means import OfMeans
+from reliability.stats.per_label import label_alphas, label_replications
+from reliability.stats.rater_flags import rater_flags
+from reliability.stats.raters import rater_agreement
+from reliability.stats.ratings import Ratings
+from reliability.stats.stability import contingency
+from reliability.stats.votes import final_labels
+from reliability.stats.xrr import xrr
+from reliability.study.grouping import Grouping
+from reliability.study.question import Question
+from reliability.study.records import AGAIN, Records
+from reliability.study.run import Run
+from reliability.systems.analysis.leaderboard import accuracy
+
+SURE_ENOUGH, DOUBTFUL_MEANS = 0.8, 0.1
+FEWEST_RATINGS, WELL_BELOW, SHARE_MOVED = 10, 0.1, 0.1
+
+run, pair = ItemRun, ItemPair
+
+
+def why_no_group_test() -> None:
+    return None
+
+
+def standing(run: ItemRun, pairable: Ratings) -> Standing:
+    without = run.alpha_spread.without_rater
+    if without is None:
+        agreement = Estimates.undefined(pairable.n_raters, reasons.NO_PAIRS)
+        without = agreement.values
+    else:
+        agreement = raters.rater_agreement(pairable, run.metric)
+    return agreement, without, rater_flags(pairable, run.metric, agreement)
+
+
+def voted(run: ItemRun) -> Voted:
+    """The final labels by vote. A tie goes to the likelier label."""
+    items, found, scale = np.flatnonzero(run.final_counts.sizes), prospects_of(run), run.question.scale
+    counts, unknown = run.final_counts.take(items), np.full(len(items), np.nan)
+    if isinstance(found, OfMeans):
+        return Voted(items, final_label_texts(counts, run.question), unknown, found.standard_errors)
+    votes = final_labels(counts, run.final)
+    if scale.kind.of_sets:
+        texts = final_label_texts(counts, run.question, votes.with_counts(found.picks_kept(votes)))
+        return Voted(items, texts, found.confidence, unknown)
+    codes = found.favourite_labels
+    if codes is None:
+        codes = votes.value[np.lexsort((-counts.totals[votes.value], votes.item))[votes.starts]]
+    return Voted(items, [scale.labels[code] for code in codes.tolist()], found.confidence, unknown)
+
+
+def doubtful(run: ItemRun) -> Ints:
+    """Tied items and those under `SURE_ENOUGH`, most doubtful first; of means, the least sure tenth."""
+    found = remembered_labels.voted(run)
+    if run.final.averages:
+        spread = np.nan_to_num(run.item_variability[found.items])
+        order = np.argsort(-spread, kind="stable")[: max(int(DOUBTFUL_MEANS * len(spread)), 1)]
+        return found.items[order[spread[order] > 0]]
+    is_tied = run.tied[found.items]
+    order = np.lexsort((found.confidence, ~is_tied))
+    return found.items[order[(is_tied | (found.confidence < SURE_ENOUGH))[order]]]
+
+
+def votes_in_words(run: ItemRun, items: Ints) -> list[str]:
+    return distribution_texts(run.final_counts.take(items), run.question.scale)
+
+
+def judge(results: Results, everyone: Question, run: Run, name: str) -> Judge:
+    """One model against the people of a run, by the alt-test and by xRR."""
+    rater, item, scale = run.records["rater"], run.records["item"].codes, everyone.scale
+    is_human, is_own = ~rater.where(results.question.judges.__contains__), rater.where(name.__eq__)
+    shape, weights = (len(everyone.items), run.n_values), run.records.weights()
+    judged = Counts.tally(item[is_own], run.value[is_own], *shape)
+    humans = Counts.tally(
+        item[is_human], run.value[is_human], *shape, None if weights is None else weights[is_human]
+    )
+    ratings = Ratings(item, rater.codes, run.value, shape[0], len(rater.values), shape[1]).where(is_human)
+
+    def tested(answers: Counts, margin: float = results.settings.epsilon) -> AltTest:
+        if rater.blank.any():
+            reason = f"{reasons.NO_RATERS} The test leaves out one human at a time, so add a rater column."
+            return AltTest(None, None, None, 0, reason)
+        return alt_test(ratings, answers, scale.metric, margin)
+
+    common = humans.select(judged.sizes > 0)
+    categories = []
+    if scale.has_categories and not scale.is_measurement:
+        per_label = zip(
+            scale.labels,
+            label_replications(humans, judged, scale.metric),
+            label_alphas(common, scale.metric),
+            *recalls(humans, judged, scale.metric),
+            strict=True,
+        )
+        categories = [
+            JudgeCategory(label, across.xrr, within, finite(own), finite(peers))
+            for label, across, within, own, peers in per_label
+        ]
+    apart, texts = departures(humans, judged, scale.metric), everyone.item_texts
+    said = (final_label_texts(table.take(apart), everyone) for table in (humans, judged))
+    commonest = scale.shown(int(np.argmax(humans.totals)))
+    return Judge(
+        run.name,
+        name,
+        int(np.count_nonzero(common.sizes)),
+        tested(judged),
+        xrr(humans, judged, scale.metric),
+        alpha(common, scale.metric),
+        categories,
+        [
+            Departure(everyone.items[i], texts[i] if texts else "", a, b)
+            for i, a, b in zip(apart.tolist(), *said, strict=True)
+        ],
+        tested(judged, results.settings.epsilon / 2),
+        tested(constant_answer(humans, judged)),
+        commonest,
+        f"Always answering {quoted(commonest)}",
+        contingency(humans, judged),
+        "People’s ratings.",
+        [scale.shown(value) for value in range(run.n_values)] if categories else [],
+        accuracy(results, run.name, name),
+    )
+
+
+def merge_candidates(results: Results, most: int) -> list[tuple[int, int]]:
+    """The best pairs by nominal alpha of all runs' picks, which is cheap to know for every pair."""
+    analysis = Analysis(results.study, results.settings)
+    tables = [run.picks.pairable() for run in analysis.item_runs]
+    starts = np.cumsum([0, *(table.n_items for table in tables)])
+    stacked = Counts(
+        np.concatenate([table.item + start for table, start in zip(tables, starts, strict=False)]),
+        np.concatenate([table.value for table in tables]),
+        np.concatenate([table.count for table in tables]),
+        int(starts[-1]),
+        tables[0].n_values,
+    )
+    on_scale = analysis.question.kind.ordered
+    first, second = best_merges(stacked, most=stacked.n_values**2 if on_scale else 2 * most)
+    pairs = zip(first.tolist(), second.tolist(), strict=True)
+    return [(a, b) for a, b in pairs if (b == a + 1 if on_scale else times_chance(analysis, a, b) > 1)][
+        : 2 * most
+    ]
+
+
+def batches(run: ItemRun) -> list[Batch]:
+    """Each batch's alpha and drift, and what changed in the unusual ones."""
+    data = _with_ratings_again(run)
+    column = Grouping.by(data.records["batch"])
+    rows = column.members
+    tables = [_tables(data, own) for own in rows]
+    alphas = [batch_alpha(counts, ratings, run.metric) for counts, ratings in tables]
+    item, first_batch = data.records["item"].codes, np.full(run.counts.n_items, len(rows))
+    np.minimum.at(first_batch, item, column.codes)
+    at_first, found = _counts(data, np.flatnonzero(column.codes == first_batch[item])), []
+    for nth, (own, flagged, by_mix) in enumerate(zip(rows, *unusual(alphas), strict=True)):
+        again = own[first_batch[item[own]] < nth]
+        counts, recurring, drift = tables[nth][0], np.unique(item[again]), None
+        if len(recurring):
+            drift = xrr(at_first.take(recurring), _tables(data, again)[0], run.metric)
+        change = _change(run, data, own, column.codes < nth, bool(by_mix)) if flagged else None
+        name = column.names[nth] or UNNAMED_BATCH
+        found.append(
+            Batch(
+                run.name,
+                name,
+                counts.n_items,
+                int(counts.totals.sum()),
+                alphas[nth].alpha,
+                change,
+                len(recurring),
+                drift,
+            )
+        )
+    return found
+
+
+def _with_ratings_again(run: ItemRun) -> Run:
+    question, data = run.question, run.data
+    if AGAIN not in question.records:
+        return data
+    records = question.records
+    again = records.take(
+        ~records[AGAIN].blank
+        & records["run"].where(run.name.__eq__)
+        & ~records["rater"].where(question.judges.__contains__)
+    )
+    # A label that only these ratings have is not on the scale.
+    codes = {text: code for code, text in enumerate(question.scale.values)}
+    value = again["label"].numbers(codes.get)
+    known = np.isfinite(value) & again["item"].where(question.item_codes.__contains__)
+    return Run(
+        run.name,
+        Records.concat([data.records, again.take(known)]),
+        np.append(data.value, value[known].astype(np.int32)),
+        data.n_values,
+    )
+
+
+def _counts(data: Run, rows: Ints) -> Counts:
+    item, weights = data.records["item"], data.records.take(rows).weights()
+    return Counts.tally(item.codes[rows], data.value[rows], len(item.values), data.n_values, weights)
+
+
+def _tables(data: Run, rows: Ints) -> tuple[Counts, Ratings | None]:
+    """With the items and raters numbered anew, so that the cost follows the batch and not the study."""
+    items, item = np.unique(data.records["item"].codes[rows], return_inverse=True)
+    if data.ratings is None:
+        weights = (
+            data.records["count"].take(rows).compact().numbers(float) if "count" in data.records else None
+        )
+        return Counts.tally(item, data.value[rows], len(items), data.n_values, weights), None
+    raters, rater = np.unique(data.ratings.rater[rows], return_inverse=True)
+    ratings = Ratings(item, rater, data.value[rows], len(items), len(raters), data.n_values)
+    return ratings.counts, ratings
+
+
+def _change(run: ItemRun, data: Run, rows: Ints, is_earlier: np.ndarray, by_mix: bool) -> Change:
+    counts, ratings = _tables(data, rows)
+    new, weak = [], []
+    if ratings is not None:
+        rater = data.records["rater"]
+        codes = np.unique(rater.codes[rows])
+        new = [
+            rater.values[code] for code in np.setdiff1d(codes, rater.codes[is_earlier]) if is_earlier.any()
+        ]
+        found = rater_agreement(ratings, run.metric)
+        judged = [
+            nth
+            for nth, each in enumerate(found)
+            if ratings.workloads[nth] >= FEWEST_RATINGS and each.value is not None
+        ]
+        typical = np.median([found[nth].number for nth in judged] or [0])
+        weak = [
+            rater.values[codes[nth]]
+            for nth in judged
+            if found[nth].number < typical - WELL_BELOW and (found[nth].high or 1) < typical
+        ]
+    own, total = run.metric.picks(counts).totals, counts.totals.sum()
+    shares, usual = own / total, (run.metric.picks(data.counts).totals - own) / (data.n_ratings - total)
+    label = int(np.lexsort((shares, np.abs(shares - usual).round(9)))[-1])
+    has_moved = abs(shares[label] - usual[label]) >= SHARE_MOVED
+    return Change(
+        by_mix,
+        new,
+        weak,
+        run.question.scale.labels[label] if has_moved else None,
+        float(shares[label]),
+        float(usual[label]),
+    )

@@ -1,0 +1,364 @@
+"""The parts of the dashboard that show the votes on whole items."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import get_args
+
+import streamlit as st
+
+from reliability.analysis import categories, final_labels, items
+from reliability.analysis.items import ItemFilter, find_items
+from reliability.analysis.kinds import Judge
+from reliability.analysis.pair_results import ItemPair
+from reliability.analysis.results import Analysis
+from reliability.analysis.run_results import ItemRun
+from reliability.analysis.tables import categories as category_tables
+from reliability.analysis.tables import items as item_tables
+from reliability.analysis.tables import raters as rater_tables
+from reliability.analysis.tables import runs as run_tables
+from reliability.dashboard import controls, display, shell
+from reliability.dashboard.item_list import item_list
+from reliability.dashboard.kinds import Choices, Tabs
+from reliability.dashboard.pickers import one_run, two_runs
+from reliability.dashboard.text import literal, say
+from reliability.dashboard.workspace import current
+from reliability.export import handover
+from reliability.notices.wording import quoted, shorten
+from reliability.presentation import answers, extras
+from reliability.presentation.charts import agreement as agreement_charts
+from reliability.presentation.charts import items as item_charts
+from reliability.presentation.charts import raters as rater_charts
+from reliability.presentation.charts import runs as run_charts
+from reliability.presentation.examples import guideline_examples
+from reliability.presentation.formats import percent
+from reliability.presentation.glossary import INTERVAL, coefficient_title, explained, meaning
+from reliability.study.decisions import EMPTY_SET, IN_A_SET
+from reliability.study.spelling import number
+
+CATEGORIES_A_PAGE, MOST_KEYS, LONGEST_TEXT = 12, 9, 5000
+# Fields up to this long share one line, so that the buttons stay in view.
+SHORT_FIELD = 30
+
+
+def label_options(_: Analysis, labels: Sequence[str]) -> None:
+    controls.reading_option("order", labels)
+
+
+def agreement_tabs(analysis: Analysis, shared: Tabs) -> Tabs:
+    scale = analysis.question.scale
+    has_categories = scale.categories and not scale.is_measurement
+    views = {
+        "By category": partial(_by_category, analysis) if has_categories else None,
+        "What if": shared.get("What if"),
+        "By run": partial(_by_run, analysis),
+        "By slice": shared.get("By slice"),
+        "Other coefficients": partial(_other_coefficients, analysis),
+    }
+    return {title: view for title, view in views.items() if view}
+
+
+def _by_category(analysis: Analysis) -> None:
+    labels, focus = analysis.question.scale.categories, current().focus
+    left, right = st.columns(2, gap="large")
+    with left:
+        orders = [order for order in categories.ORDERS if analysis.pairs or "xRR" not in order]
+        order = controls.pick("Sort by", orders, "category order", width=260)
+        ranked, place = categories.ranked(analysis, order), st.container()
+        shown = controls.page_of(ranked, CATEGORIES_A_PAGE, f"categories-{order}")
+        with place:
+            draw = agreement_charts.categories_between_runs if "xRR" in order else agreement_charts.categories
+            chart = draw(analysis, shown, "Click a point to open its category.")
+            display.chart(chart, "categories", lambda row, _: focus.update(category=labels[shown[row]]))
+    with right:
+        chosen = controls.pick("Category", [labels[each] for each in ranked], "category", format_func=shorten)
+        label = labels.index(chosen)
+        say(answers.category(analysis, label))
+        display.chart(agreement_charts.confusions(analysis, label), "confusions")
+    if (other := categories.most_confused_with(analysis, label)) is not None:
+        controls.on_request(
+            "Examples of this confusion, for the next guidelines", lambda: _examples(analysis, label, other)
+        )
+    controls.on_request("All categories as a table", lambda: _category_table(analysis, ranked))
+    controls.on_request("This category in numbers, run by run", lambda: _category_details(analysis, label))
+    say(f"Items most contested on {quoted(chosen)}", "heading")
+    item_list(analysis, find_items(analysis, ItemFilter(label=label)), "contested items", chosen)
+
+
+def _examples(analysis: Analysis, label: int, other: int) -> None:
+    st.code(guideline_examples(analysis, label, other), language=None, wrap_lines=True)
+
+
+def _category_table(analysis: Analysis, ranked: list[int]) -> None:
+    labels, focus = analysis.question.scale.categories, current().focus
+    display.table(
+        category_tables.alphas_by_run(analysis).iloc[ranked],
+        "categories",
+        on_click=lambda row: focus.update(category=labels[ranked[row]]),
+        whole=lambda: category_tables.categories(analysis),
+    )
+
+
+def _category_details(analysis: Analysis, label: int) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        display.chart(agreement_charts.alpha_by_run(analysis, label), "category by run")
+    with right:
+        say("What a second rater said", "heading")
+        display.table(
+            category_tables.confusions(analysis, label),
+            "confusions",
+            "other_label observed_share chance_share times_chance",
+        )
+    if analysis.pairs:
+        say(explained("xrr"), "note")
+        display.table(
+            category_tables.category_pairs(analysis, label),
+            "category between runs",
+            whole=lambda: category_tables.category_pairs(analysis),
+        )
+
+
+def _by_run(analysis: Analysis) -> None:
+    display.chart(agreement_charts.alpha_by_run(analysis), "alpha by run")
+    say(f"The 95% interval: {INTERVAL.lower()}", "note")
+    display.table(run_tables.runs(analysis), "runs", "run items raters ratings alpha agreement ties note")
+
+
+def _other_coefficients(analysis: Analysis) -> None:
+    run = analysis.item_runs[one_run(analysis).index]
+    table = run_tables.coefficients(analysis, [run])
+    display.table(
+        table, "coefficients", "coefficient value note", whole=lambda: run_tables.coefficients(analysis)
+    )
+    for note in answers.companions(run):
+        say(note, "info")
+    options = extras.available(analysis)
+    controls.bound(
+        st.multiselect,
+        "Also give these in the methods paragraph and the LaTeX table",
+        list(analysis.settings.also_report),
+        lambda chosen: current().adjust(also_report=chosen),
+        options=list(dict.fromkeys([*options, *analysis.settings.also_report])),
+        format_func=lambda name: (
+            coefficient_title(name, run.weights_of(name)) if name in run.coefficients else extras.TITLES[name]
+        ),
+        placeholder="None",
+    )
+    say("Independent check", "heading")
+    say(answers.cross_check(run))
+
+
+def items_page(analysis: Analysis) -> None:
+    say(answers.contested(analysis), "answer")
+    say(meaning(analysis.runs[0].variability.measure), "note")
+    between = {"Changed between runs": _changed} if analysis.pairs else {}
+    views = {"Contested items": _contested, **between, "Spread": _spread, "Downloads": _downloads}
+    controls.tabs("items", {title: partial(view, analysis) for title, view in views.items()})
+
+
+def _position(title: str, names: list[str], name: str) -> int | None:
+    chosen = controls.pick(
+        title, ["", *names], name, format_func=lambda each: shorten(each) or "Any", width=200
+    )
+    return names.index(chosen) if chosen else None
+
+
+def _contested(analysis: Analysis) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        search = controls.entry(
+            st.text_input, "Search", "search", "", placeholder="An item’s name or text", width=300
+        )
+        order = controls.pick("Sort", get_args(items.Order), "item order", width=200)
+        label = (
+            _position("Given the label", analysis.question.scale.categories, "item label")
+            if analysis.question.scale.categories and not analysis.question.scale.is_measurement
+            else None
+        )
+        run = _position("In run", analysis.study.run_names, "item run") if analysis.pairs else None
+        ties = controls.entry(st.checkbox, "Only ties", "only ties", False)
+    wanted = items.ItemFilter(search.strip(), order, label, run, ties)
+    rows_of = partial(
+        item_tables.side_by_side, analysis, runs=None if run is None else [analysis.item_runs[run]]
+    )
+    item_list(analysis, items.find_items(analysis, wanted), "items", wanted, rows_of)
+
+
+def _changed(analysis: Analysis) -> None:
+    pair = two_runs(analysis)
+    assert isinstance(pair, ItemPair)
+    say(answers.changes(pair))
+    if len(found := items.discoveries(pair)):
+        say(explained("shift"), "note")
+        item_list(analysis, found, "changed items", pair.names, partial(item_tables.changes_of, pair))
+
+
+def _spread(analysis: Analysis) -> None:
+    if all(run.variability.mean is None for run in analysis.runs):
+        say(analysis.runs[0].variability.reason or "")
+        return
+    display.chart(item_charts.variability_distribution(analysis), "variability")
+    display.table(
+        run_tables.runs(analysis), "variability", "run variability_mean variability_sd variability ties"
+    )
+    if analysis.question.kind.ordered:
+        display.chart(item_charts.mean_and_sd(analysis.item_runs[one_run(analysis).index]), "mean and sd")
+
+
+def _downloads(analysis: Analysis) -> None:
+    shell.link("decide", "The final labels are on the Decide page")
+    display.csv_download("Review list", "review list", partial(item_tables.review, analysis))
+    say(
+        "The items that are tied, that changed between runs, or that are in the most contested tenth.", "note"
+    )
+    display.csv_download("Votes by item", "votes by item", partial(item_tables.items, analysis))
+    say("Each item’s votes in each run, with their winner and any tie.", "note")
+    if analysis.question.scale.has_categories:
+        display.csv_download("Vote shares", "vote shares", partial(item_tables.vote_shares, analysis))
+        say("Each label’s share of each item’s votes, for training on distributions.", "note")
+    if analysis.question.kind.votes_for_one and any(analysis.question.raters):
+        display.csv_download(
+            "Final labels by Dawid-Skene",
+            "dawid-skene labels",
+            partial(item_tables.dawid_skene_labels, analysis),
+        )
+        say(
+            "Votes weighted by each rater’s estimated accuracy. The Runs page shows whether that reproduces "
+            "better.",
+            "note",
+        )
+
+
+def each_rater(analysis: Analysis, run: ItemRun) -> None:
+    table = rater_tables.lowest_first(run)
+    names = table["rater"].tolist()
+    scale, focus = analysis.question.scale, current().focus
+    has_confusions = scale.has_categories and not scale.is_measurement and not scale.kind.of_sets
+    left, right = st.columns(2, gap="large") if has_confusions else (st.container(), None)
+    with left:
+        display.chart(
+            rater_charts.weakest_raters(run), "raters", lambda row, _: focus.update(rater=names[row])
+        )
+    display.table(table, "raters", on_click=lambda row: focus.update(rater=names[row]))
+    with right or st.container(width=460):
+        rater = controls.pick("Rater", names, "rater", format_func=shorten)
+        if has_confusions:
+            display.chart(rater_charts.confusion_of(run, rater), "rater confusion")
+    rows_of = partial(item_tables.rated_by, run, rater)
+    controls.on_request(
+        "This rater’s items, most disputed first",
+        lambda: item_list(analysis, items.rated_by(run, rater), "items of one rater", rater, rows_of),
+    )
+
+
+def judge_departures(analysis: Analysis, judge: Judge) -> None:
+    say("Where it departs from a clear human consensus", "heading")
+    if judge.departures:
+        table = rater_tables.judge_departures(analysis, [judge])
+        display.table(table, "departures", "item text human_label judge_label")
+    else:
+        say("On no item.", "note")
+
+
+def stability(analysis: Analysis, pair: ItemPair) -> None:
+    say(explained(pair.stability.measure), "note")
+    display.chart(run_charts.behind_stability(pair), "stability")
+    say("Items on which the runs differ most", "heading")
+    rows_of = partial(item_tables.side_by_side, analysis, runs=[pair.first, pair.second])
+    item_list(analysis, items.furthest_apart(pair), "items that differ", pair.names, rows_of)
+
+
+def ballot(run: ItemRun, item: int, _key: str, _can_edit: bool) -> Choices:
+    return partial(_choices, run, _shown_ballot(run, item))
+
+
+def _shown_ballot(run: ItemRun, item: int) -> final_labels.Ballot:
+    ballot = final_labels.ballot(run, item)
+    short = {title: text for title, text in ballot.content.items() if len(text) <= SHORT_FIELD}
+    short = short if len(short) > 2 else {}
+    for title, text in (each for each in ballot.content.items() if each[0] not in short):
+        say(title if len(ballot.content) > 1 else "", "note")
+        say(text if len(text) <= LONGEST_TEXT else shorten(text, LONGEST_TEXT), "quote")
+    say(" · ".join(f"{title}: {text}" for title, text in short.items()))
+    models = "".join(
+        f" The model {quoted(judge)} says {quoted(said)}." for judge, said in ballot.models.items()
+    )
+    outcome = ""
+    if run.final.averages:
+        outcome = f" Their mean is {ballot.label}."
+    elif ballot.confidence is not None:
+        chance = percent(ballot.confidence)
+        outcome = f" A large panel would say {quoted(ballot.label)} with a chance of {chance}."
+    say(f"{'Ratings' if run.final.averages else 'Votes'}: {ballot.votes_text}.{outcome}{models}")
+    return ballot
+
+
+def _choices(run: ItemRun, ballot: final_labels.Ballot, key: str, decide: Callable[[str], None]) -> None:
+    scale, chosen = run.question.scale, f"chosen-{key}"
+    if scale.kind.of_sets:
+        picked = [label for label in ballot.label.split(IN_A_SET) if label in scale.labels]
+        st.multiselect(
+            "Labels",
+            scale.labels,
+            [ballot.label] if ballot.label in scale.labels else picked,
+            key=chosen,
+            width=520,
+        )
+        st.button(
+            "Decide",
+            key=f"as-{key}",
+            shortcut="D",
+            on_click=lambda: decide(IN_A_SET.join(st.session_state[chosen]) or EMPTY_SET),
+        )
+        return
+    # A label keeps its key from item to item, wherever there are keys enough for all.
+    labels = scale.labels if len(scale.labels) <= MOST_KEYS else ballot.voted_for[:MOST_KEYS]
+    for nth, (label, digit) in enumerate(zip(labels, shortcuts(labels), strict=True), start=1):
+        st.button(
+            literal(shorten(label)), key=f"as-{nth}-{key}", shortcut=digit, on_click=decide, args=(label,)
+        )
+    if len(labels) < len(scale.labels):
+        other = (
+            partial(st.number_input, value=None)
+            if scale.kind.measured
+            else partial(st.selectbox, options=scale.labels, index=None)
+        )
+
+        def typed() -> None:
+            if (value := st.session_state[chosen]) is not None:
+                decide(value if isinstance(value, str) else f"{value:.12g}")
+
+        other("Another label", key=chosen, on_change=typed, width=240)
+
+
+def shortcuts(labels: Sequence[str]) -> list[str | None]:
+    """The key for each label. Among numbers, a digit decides only for its own number."""
+    values = list(map(number, labels))
+    if all(value is None for value in values):
+        return [str(nth + 1) for nth in range(len(labels))]
+    return [f"{value:z.0f}" if value in range(10) and values.count(value) == 1 else None for value in values]
+
+
+def decision_in_words(label: str) -> str:
+    return f"is {quoted(label)}"
+
+
+def how_to_write_a_decision() -> str:
+    return ""
+
+
+def final_label_tabs(analysis: Analysis) -> Tabs:
+    return {"Other formats": partial(_other_formats, analysis)}
+
+
+def _other_formats(analysis: Analysis) -> None:
+    with st.container(horizontal=True):
+        for form, label in {"xlsx": "Final labels for Excel", "parquet": "Final labels as Parquet"}.items():
+            display.download(
+                label, f"final labels.{form}", partial(handover.final_labels, analysis.whole, form)
+            )
+    say(
+        "Each item has its key as in your file, its label, whether that comes from a vote, a decision or a "
+        "tie, its confidence, and each label’s share of the votes. Confidence is the chance that a large "
+        "fresh panel would give the same label. An open tie gets the likelier label.",
+        "note",
+    )

@@ -1,0 +1,1 @@
+"""Sentences, report sections and charts of labels for whole items."""

@@ -1,0 +1,41 @@
+"""The shape of the package: kinds of label are added through the registry, and imports go one way."""
+
+from graphlib import TopologicalSorter
+from inspect import isabstract
+
+import grimp
+import pytest
+
+from reliability.analysis.kinds import Scoring
+from reliability.dashboard.kinds import Pages
+from reliability.presentation.kinds import Report, Wording
+from reliability.reading.kinds import Reader
+from reliability.registry import REGISTRY
+from reliability.study.question import Notation
+
+PARTS = {
+    "notation": Notation,
+    "reader": Reader,
+    "scoring": Scoring,
+    "wording": Wording,
+    "report": Report,
+    "pages": Pages,
+}
+
+
+def test_no_import_leads_in_a_circle():
+    """Imports inside functions, and those only for types, count too."""
+    graph = grimp.build_graph("reliability", cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    assert len(list(TopologicalSorter(imports).static_order())) == len(imports)
+
+
+@pytest.mark.parametrize("level", REGISTRY)
+def test_a_kind_has_all_that_the_layers_ask_of_it(level):
+    code = REGISTRY[level]
+    for name, protocol in PARTS.items():
+        if (part := getattr(code, name)()) is not None:
+            asked = [each for each in vars(protocol) if not each.startswith("_")]
+            assert [each for each in asked if not callable(getattr(part, each, None))] == []
+    assert not isabstract(code.scoring().run)
+    assert not isabstract(code.scoring().pair)
