@@ -197,7 +197,8 @@ def test_every_chart_is_a_figure():
 
 def test_every_chart_has_a_name():
     made = r"^def ([a-z]\w+)\([^)]*\) -> (?:Chart|Intervals|Matrix|Distribution|Curve):"
-    sources = (ROOT / "reliability" / "presentation").rglob("*.py")
-    functions = {name for path in sources for name in re.findall(made, path.read_text(), re.MULTILINE)}
-    named = set(re.findall(r"\w+", inspect.getsource(chart_names)))
+    source = "".join(path.read_text() for path in (ROOT / "reliability").glob("**/presentation/**/*.py"))
+    functions = set(re.findall(made, source, re.MULTILINE))
+    offers = re.findall(r"-> Offers:\n((?: .*\n)+)", source)
+    named = set(re.findall(r"\w+", "".join([*offers, inspect.getsource(chart_names)])))
     assert functions - named == {"by_run"}
