@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from reliability.spans.stats.corpus import Corpus
-from reliability.spans.stats.marks import Marks
+from reliability.spans.stats.corpus import Corpus, Marks
 
 LABELS, SHARES = ("PER", "ORG", "LOC", "MISC"), (0.4, 0.3, 0.2, 0.1)
 # A place is where a span may be.

@@ -26,9 +26,9 @@ from reliability.stats.estimate import Estimate
 from reliability.stats.metric import Metric
 from reliability.stats.votes import majority
 from reliability.systems.analysis.run import ranking_of
-from reliability.systems.stats import judged, leaderboard
-from reliability.systems.stats.fit import with_interval
-from reliability.systems.stats.ranking import Ranking
+from reliability.systems.stats import leaderboard
+from reliability.systems.stats import reruns as judged
+from reliability.systems.stats.ranking import Ranking, with_interval
 from reliability.systems.stats.reruns import order_agreement
 
 STUDIES = 1000

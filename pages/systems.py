@@ -12,7 +12,7 @@ from reliability.presentation.command_line import ON_A_PAGE
 from reliability.presentation.glossary import explained
 from reliability.systems.analysis import reruns, tables
 from reliability.systems.analysis.judges import judges_of
-from reliability.systems.analysis.notices import systems_notices
+from reliability.systems.analysis.reruns import systems_notices
 from reliability.systems.analysis.run import runs_of
 from reliability.systems.dashboard import published_scores
 from reliability.systems.presentation import charts, words

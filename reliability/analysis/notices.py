@@ -18,7 +18,7 @@ from reliability.stats.groups import FEWEST_ITEMS, FEWEST_RATERS
 from reliability.stats.lazy import lazy
 from reliability.study.edits import Edit
 from reliability.study.study import Study
-from reliability.systems.analysis.notices import systems_notices
+from reliability.systems.analysis.reruns import systems_notices
 
 HIGH_V = 0.7
 

@@ -29,10 +29,9 @@ from reliability.presentation.judgement import judgement
 from reliability.presentation.kinds import wording_of
 from reliability.presentation.overview import overview
 from reliability.systems.analysis.judges import judges_of
-from reliability.systems.analysis.judgments import judgments
 from reliability.systems.analysis.leaderboard import boards
 from reliability.systems.analysis.reruns import reruns_to_show
-from reliability.systems.analysis.run import runs_of
+from reliability.systems.analysis.run import judgments, runs_of
 from reliability.systems.presentation import leaderboard
 from reliability.systems.presentation import words as system_words
 

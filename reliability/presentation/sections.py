@@ -31,7 +31,7 @@ from reliability.presentation.provenance import provenance_blocks
 from reliability.presentation.references import sources_of
 from reliability.presentation.tables import printed
 from reliability.stats.kinds import Kind
-from reliability.systems.presentation.leaderboard_section import leaderboard_blocks
+from reliability.systems.presentation.leaderboard import leaderboard_blocks
 from reliability.systems.presentation.section import systems_section
 
 MOST_CATEGORIES, MOST_CATEGORY_ROWS, MOST_RATERS, MOST_PAIRS = 15, 60, 40, 28

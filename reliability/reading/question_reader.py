@@ -26,8 +26,6 @@ from reliability.reading.ratings.reduction import against_reference, against_the
 from reliability.reading.ratings.rounds import mark_ratings_again, mark_tie_breaks, number_rounds
 from reliability.reading.ratings.runs import choose_runs, place_judges
 from reliability.reading.ratings.seats import with_seats_apart
-from reliability.reading.ratings.sides import as_sides, in_one_order
-from reliability.reading.ratings.systems import key_columns, with_systems
 from reliability.reading.tables.table import Table
 from reliability.stats.arrays import Ints
 from reliability.stats.kinds import Aggregate
@@ -36,6 +34,7 @@ from reliability.study.column import Column
 from reliability.study.options import ReadOptions
 from reliability.study.question import Question
 from reliability.study.spelling import find
+from reliability.systems.reading import as_sides, in_one_order, key_columns, with_systems
 
 
 @dataclass(frozen=True, eq=False)

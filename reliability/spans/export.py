@@ -16,7 +16,7 @@ from reliability.presentation.keywords import warn
 from reliability.spans.analysis.documents import final_spans, text_of, vote
 from reliability.spans.analysis.results import scored, span_runs
 from reliability.spans.reading.own_formats import SPACE_IN_TOKEN
-from reliability.spans.stats.tokens import units_by_text
+from reliability.spans.stats.corpus import units_by_text
 from reliability.spans.study import Span
 
 

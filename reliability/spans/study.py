@@ -16,7 +16,7 @@ import numpy as np
 
 from reliability.notices.errors import InputError
 from reliability.notices.wording import names, quoted
-from reliability.spans.stats.marks import Marks
+from reliability.spans.stats.corpus import Marks
 from reliability.stats.arrays import Ints, factorize
 from reliability.stats.counts import Counts
 from reliability.stats.kinds import Kind

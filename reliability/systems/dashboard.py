@@ -13,8 +13,8 @@ from reliability.notices.wording import shorten
 from reliability.reading.published import published_scores as scores_in
 from reliability.storage.sources import source_of_bytes
 from reliability.study.question_names import split_question
-from reliability.systems.analysis.judgments import judgments
 from reliability.systems.analysis.reruns import published
+from reliability.systems.analysis.run import judgments
 
 MOST_TYPED = 60
 
@@ -31,7 +31,8 @@ def published_scores(analysis: Analysis) -> None:
     if error := dataset.focus.get("published error"):
         alert(error, "error")
     systems = judgments(analysis).systems
-    say(f"Or type them in{f', for the first {MOST_TYPED} systems' * (len(systems) > MOST_TYPED)}:", "note")
+    which = f", for the first {MOST_TYPED} systems" if len(systems) > MOST_TYPED else ""
+    say(f"Or type them in{which}:", "note")
     with st.container(horizontal=True):
         for system in systems[:MOST_TYPED]:
             controls.bound(
@@ -60,12 +61,12 @@ def _upload(analysis: Analysis, key: str) -> None:
 
 
 def _keep(analysis: Analysis, scores: dict[str, str | None]) -> None:
-    """A score that names no question is for the one on the page."""
+    """Stores published scores. One that names no question is for the question on the page."""
     dataset, questions = current(), analysis.study.original.questions
 
     def in_full(target: str, otherwise: str) -> str:
         question, system = split_question(target, questions)
-        return f"{question or otherwise}:" * (len(questions) > 1) + system
+        return f"{question or otherwise}:{system}" if len(questions) > 1 else system
 
     earlier = {in_full(target, questions[0]): score for target, score in dataset.settings.published}
     merged = earlier | {in_full(target, analysis.question.name): score for target, score in scores.items()}

@@ -10,7 +10,7 @@ from nltk.metrics.agreement import AnnotationTask
 from pytest import approx
 
 import reliability
-from reliability.spans.stats.tokens import units_by_text
+from reliability.spans.stats.corpus import units_by_text
 from tests.spans.made import as_frame, as_multilabel, card_of, mean_f1, random_study, unit_labels
 
 

@@ -20,13 +20,11 @@ from benchmarks import simulated_systems as simulated
 from benchmarks.simulated_systems import Design
 from reliability.stats.counts import Counts
 from reliability.systems.analysis.run import ranking_of
-from reliability.systems.stats import bradley_terry, judged, leaderboard
-from reliability.systems.stats.fit import with_interval
-from reliability.systems.stats.means import Rated
-from reliability.systems.stats.ranking import order_of
-from reliability.systems.stats.rater_mix import rater_mix
+from reliability.systems.stats import bradley_terry, leaderboard
+from reliability.systems.stats import reruns as judged
+from reliability.systems.stats.means import Rated, rater_mix
+from reliability.systems.stats.ranking import order_of, settling, with_interval
 from reliability.systems.stats.reruns import cv_star, order_agreement, right_after_repeats
-from reliability.systems.stats.settling import settling
 from tests.systems import ppi_reference
 
 MERITS = np.array([0.6, 0.5, 0.2, 0.0, -0.4])

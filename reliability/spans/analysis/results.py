@@ -7,11 +7,10 @@ import numpy as np
 from reliability.analysis.memo import remembered
 from reliability.analysis.pair_results import PairResults
 from reliability.analysis.run_results import Category, Measures, RunResults
-from reliability.spans.stats import planning, raters, shares
+from reliability.spans.stats import raters, shares
 from reliability.spans.stats.agreement import Agreement
-from reliability.spans.stats.corpus import Corpus
+from reliability.spans.stats.corpus import Corpus, Unit
 from reliability.spans.stats.matching import F1s, Matches
-from reliability.spans.stats.tokens import Unit
 from reliability.spans.study import SpanScale
 from reliability.stats import reasons
 from reliability.stats.arrays import Floats, Ints, Mask, sum_by
@@ -226,7 +225,7 @@ class SpanRun(RunResults):
     @remembered("seed", "power_threshold", "power_draws", "power_unit")
     def power(self) -> Power:
         chosen = self.settings
-        return planning.power(
+        return raters.power(
             self.scored.agreement,
             self.panel,
             threshold=chosen.power_threshold,
@@ -239,7 +238,7 @@ class SpanRun(RunResults):
     @remembered("seed")
     def _outlooks(self) -> list[Outlook | None]:
         alphas = [each.alpha for each in self.categories]
-        return planning.outlooks(self.corpus, self.panel, alphas, self.settings.seed)
+        return raters.outlooks(self.corpus, self.panel, alphas, self.settings.seed)
 
     @property
     @remembered("seed")

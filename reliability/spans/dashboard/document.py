@@ -22,7 +22,7 @@ LINES_A_PAGE = 40
 
 
 def lanes_of(analysis: Analysis, document: int, run: int | None = None) -> dict[str, Sequence[Span]]:
-    """The people, then any judges."""
+    """Each rater's spans in a document, by the name of their lane: the people, then any judges."""
     question = analysis.question
     ratings = documents.annotations(question, document, run)
     if question.judges:
@@ -32,7 +32,8 @@ def lanes_of(analysis: Analysis, document: int, run: int | None = None) -> dict[
         ratings += [each for each in others if each.rater in question.judges and each.run in runs]
     several = len({each.run for each in ratings}) > 1
     names = (
-        " · ".join(filter(None, (each.run * (several or not each.rater), each.rater))) for each in ratings
+        " · ".join(filter(None, (each.run if several or not each.rater else "", each.rater)))
+        for each in ratings
     )
     return dict(zip(distinct_names(names), (each.spans for each in ratings), strict=True))
 
@@ -44,7 +45,7 @@ def document_view(analysis: Analysis, document: int, run: int | None = None) -> 
         if each.final_sizes[document] > 1 and run in (None, each.index)
     ]
     finals = {
-        "Final" + f" · {each.name}" * bool(analysis.pairs and run is None): final_spans(
+        "Final" + (f" · {each.name}" if analysis.pairs and run is None else ""): final_spans(
             each, document, decisions(each)
         )
         for each in runs
@@ -80,13 +81,13 @@ def show_lanes(
 def _line(line: TextLine) -> str:
     lanes = "".join(map(_lane, line.lanes))
     return (
-        f'<div class="rel-line{" rel-disputed" * line.is_disputed}"><span></span>'
+        f'<div class="rel-line{" rel-disputed" if line.is_disputed else ""}"><span></span>'
         f'<div class="rel-words">{_text(line.text)}</div>{lanes}</div>'
     )
 
 
 def _lane(lane: Lane) -> str:
-    kind = " rel-final" * lane.is_final
+    kind = " rel-final" if lane.is_final else ""
     return (
         f'<span class="rel-who{kind}" title="{_text(lane.name)}">'
         f"<bdi>{_text(shorten(lane.name, 30))}</bdi></span>"

@@ -13,7 +13,7 @@ LINE_WIDTH = 100
 
 @dataclass(frozen=True)
 class Stretch:
-    """Without a `label` it is unmarked, and only holds the place of the text above it."""
+    """A piece of a lane. Without a `label` it is unmarked, and only holds the place of the text above."""
 
     text: str
     label: str = ""
@@ -22,7 +22,7 @@ class Stretch:
 
 @dataclass(frozen=True)
 class Lane:
-    """It repeats the whole line, so that it lines up in any script. Overlapping spans take further lanes."""
+    """One rater's spans under a line. It repeats the whole line, so that it lines up in any script."""
 
     name: str
     stretches: list[Stretch]
@@ -31,7 +31,7 @@ class Lane:
 
 @dataclass(frozen=True)
 class TextLine:
-    """A line that nobody marked has no lanes."""
+    """A line of a document, with a lane for each layer of spans; none if nobody marked it."""
 
     text: str
     lanes: list[Lane]
@@ -44,7 +44,7 @@ def aligned(
     finals: Mapping[str, Sequence[Span]],
     labels: Sequence[str],
 ) -> list[TextLine]:
-    """Spans are by the name of their lane. The `finals` are shown only on lines that are disputed."""
+    """A document's lines with each named lane of spans. The `finals` show only on disputed lines."""
     colours = {label: palette.of_label(code, 0) for code, label in enumerate(labels)}
 
     def line(start: int, end: int) -> TextLine:
@@ -53,7 +53,7 @@ def aligned(
 
         def lanes(of: Mapping[str, Sequence[Span]]) -> list[Lane]:
             return [
-                Lane(name * (not nth), list(_stretches(text, start, end, layer, colours)), of is finals)
+                Lane("" if nth else name, list(_stretches(text, start, end, layer, colours)), of is finals)
                 for name, spans in of.items()
                 for nth, layer in enumerate(_layers(within(spans)))
             ]
@@ -67,13 +67,13 @@ def aligned(
 
 
 def is_right_to_left(text: str) -> bool:
-    """By most of its letters, as it may open with a Latin name."""
+    """Whether most of a text's letters are written from right to left."""
     directions = [unicodedata.bidirectional(character) for character in text[:2000]]
     return directions.count("R") + directions.count("AL") > directions.count("L")
 
 
 def _lines(text: str) -> Iterator[tuple[int, int]]:
-    """Broken at a space where there is one, and never between a letter and its marks."""
+    """A text's lines, broken at a space if possible, and never between a letter and its marks."""
     for paragraph in re.finditer(r"[^\r\n]+", text):
         start, space, width = paragraph.start(), 0, 0
         for place in range(*paragraph.span()):
@@ -97,7 +97,7 @@ def _width(character: str) -> int:
 def _layers(spans: list[Span]) -> list[list[tuple[int, int, str]]]:
     layers: list[list[tuple[int, int, str]]] = [[]]
     pieces = [
-        (start, end, span.label + f" ({nth}/{len(span.pieces)})" * (len(span.pieces) > 1))
+        (start, end, span.label + (f" ({nth}/{len(span.pieces)})" if len(span.pieces) > 1 else ""))
         for span in spans
         for nth, (start, end) in enumerate(span.pieces, start=1)
     ]

@@ -11,19 +11,18 @@ from reliability.notices.wording import counted, names, quoted
 from reliability.reading.detect.plan import OF_SYSTEMS
 from reliability.reading.ratings.draft import NO_RATING, Draft
 from reliability.reading.ratings.duplicates import resolve_repeats
-from reliability.reading.ratings.systems import with_systems
 from reliability.reading.ratings.vocabulary import EMPTY_LIST, spellings
 from reliability.spans import notices as say
-from reliability.spans.reading import offsets
+from reliability.spans.reading import cells
 from reliability.spans.reading.cells import not_spans
-from reliability.spans.stats.marks import Marks
-from reliability.spans.stats.tokens import Characters
+from reliability.spans.stats.corpus import Characters, Marks
 from reliability.spans.study import NOTHING_MARKED, Span, marks_of, parsed, renamed, spans_in, texts_of
 from reliability.stats.arrays import Ints, Mask, sum_by
 from reliability.study import limits
 from reliability.study.column import Column
 from reliability.study.options import ReadOptions
 from reliability.study.spelling import find
+from reliability.systems.reading import with_systems
 
 # Without quotes, offsets are counted in another way only if that leaves this few of the words that they cut.
 FEWEST_CUT_WORDS, SHARE_STILL_CUT = 2, 0.25
@@ -31,7 +30,7 @@ _SKIP = Fix("Leave out the ratings that do not fit", {"skip_misfits": True})
 
 
 def clean_spans(draft: Draft, options: ReadOptions) -> Draft:
-    """Afterwards all ratings of a document have the same text, and offsets count its code points."""
+    """The ratings with one text a document, and offsets that count its code points."""
     if options.reference:
         raise InputError(
             "Spans cannot be compared with --reference. Give the existing spans as a rater or a judge."
@@ -67,7 +66,7 @@ def _file_of(draft: Draft, row: int) -> str:
 
 
 def _only_spans(draft: Draft) -> Draft:
-    """A file in which a rater marked nothing at all does not show that it is of spans."""
+    """The ratings, with empty lists as ratings without spans. Any other plain label is refused."""
     label = draft["label"]
     foreign = draft.records.get("counting").blank & (draft.origin >= 0) & label.where(EMPTY_LIST.__ne__)
     if foreign.any():
@@ -96,7 +95,7 @@ def _without_unopened(draft: Draft, options: ReadOptions) -> Draft:
 
 
 def _with_judges_matched(draft: Draft, options: ReadOptions) -> Draft:
-    """A model is given the texts, and often not the IDs that an annotation tool keys them on."""
+    """The ratings with a model's documents matched by their text, as it often lacks their IDs."""
     is_judge = draft["rater"].where(options.judge.__contains__)
     item, text = draft["item"], draft.records.get("text")
     strangers = np.flatnonzero(is_judge & ~np.isin(item.codes, item.codes[~is_judge]) & ~text.blank).tolist()
@@ -127,8 +126,8 @@ class _Placing:
             self.faults[row] = "has no text. Give it on one of its rows, or choose its column with --text"
 
     def count_in_code_points(self) -> None:
-        """Quotes decide for their own rating. Without any, a file's ratings are decided together."""
-        counting, may_differ = self.draft.records.get("counting"), self.text.where(offsets.has_wide_or_crlf)
+        """Converts the offsets. Quotes decide for their own rating; without any, a file is decided whole."""
+        counting, may_differ = self.draft.records.get("counting"), self.text.where(cells.has_wide_or_crlf)
         unquoted, changed = defaultdict[str, list[int]](list), defaultdict[tuple[str, str], list[int]](list)
         marks, lengths = self.marks, self.text.numbers(len)
         outside = (marks.start < 0) | (marks.start > marks.end) | (marks.end > lengths[marks.rating])
@@ -139,12 +138,12 @@ class _Placing:
             if len(rating) > 2:
                 if row not in strays and self._is_as_quoted(row, may_differ=may_differ[row]):
                     continue
-                if way := self._placed(row, [counting[row], *offsets.COUNTINGS]):
+                if way := self._placed(row, [counting[row], *cells.COUNTINGS]):
                     changed[_file_of(self.draft, row), way].append(row)
             elif may_differ[row] and counting[row]:
                 unquoted[_file_of(self.draft, row)].append(row)
             elif row in strays:
-                self._placed(row, [offsets.CODE_POINTS])
+                self._placed(row, [cells.CODE_POINTS])
         for file, rows in unquoted.items():
             way = self._counting_of(rows, counting[rows[0]])
             changed[file, way] += [row for row in rows if self._placed(row, [way])]
@@ -156,8 +155,8 @@ class _Placing:
                 )
 
     def _is_as_quoted(self, row: int, *, may_differ: bool) -> bool:
-        """The usual case, found quickly: letter for letter, where the format's own counting moves nothing."""
-        if may_differ and self.draft["counting"][row] != offsets.CODE_POINTS:
+        """Whether the spans are letter for letter as quoted, which is the usual case and quick to check."""
+        if may_differ and self.draft["counting"][row] != cells.CODE_POINTS:
             return False
         (edges, _, quotes), text = self.ratings[row], self.text[row]
         return bool([text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)] == quotes)
@@ -173,12 +172,12 @@ class _Placing:
         self.marks.start[own], self.marks.end[own] = np.reshape(pieces, (-1, 2)).T
 
     def _placed(self, row: int, ways: list[str]) -> str | None:
-        """By the first of the ways that fits, which is returned if it moved a span."""
+        """Places a rating by the first way of counting that fits, and gives that way if it moved a span."""
         spans, quotes, text = self._spans(row), [*self.ratings[row], ()][2], self.text[row]
         faults = []
         for way in dict.fromkeys(ways):
-            placed = offsets.converted(spans, text, way)
-            if (fault := offsets.misfit(placed, quotes, text)) is None:
+            placed = cells.converted(spans, text, way)
+            if (fault := cells.misfit(placed, quotes, text)) is None:
                 self._put(row, placed)
                 return way if placed != spans else None
             faults.append(fault)
@@ -191,13 +190,11 @@ class _Placing:
         ratings = [(self._spans(row), self.text[row]) for row in rows]
 
         def cut(way: str) -> int:
-            return sum(
-                offsets.bad_edges(offsets.converted(spans, text, way), text) for spans, text in ratings
-            )
+            return sum(cells.bad_edges(cells.converted(spans, text, way), text) for spans, text in ratings)
 
         if (as_documented := cut(documented)) < FEWEST_CUT_WORDS:
             return documented
-        cuts = {way: cut(way) for way in offsets.COUNTINGS}
+        cuts = {way: cut(way) for way in cells.COUNTINGS}
         best = min(cuts, key=cuts.__getitem__)
         return best if cuts[best] <= SHARE_STILL_CUT * as_documented else documented
 
@@ -212,7 +209,7 @@ class _Placing:
                 pieces = [
                     Span((piece,), "") for piece in zip(own.start.tolist(), own.end.tolist(), strict=True)
                 ]
-                self._put(row, offsets.moved(pieces, text, copy))
+                self._put(row, cells.moved(pieces, text, copy))
                 aligned.append(row)
             else:
                 holder = (item.codes == item.codes[row]) & (self.draft["text"].codes == self.copy.codes[row])
@@ -232,12 +229,12 @@ class _Placing:
         (first, why), item = next(iter(self.faults.items())), draft["item"]
         if not options.skip_misfits or len(self.faults) == len(self.ratings):
             others = [each for each in dict.fromkeys(item[row] for row in self.faults) if each != item[first]]
-            also = f" {counted(len(others), 'other document does', 'other documents do')} not fit either: "
+            how_many = counted(len(others), "other document does", "other documents do")
+            also = f" {how_many} not fit either: {names(others, 5)}." if others else ""
             raise InputError(
                 f"{draft.place(first)}: the document {quoted(item[first])} {why}, or leave such ratings "
-                "out with "
-                f"--skip-misfits.{f'{also}{names(others, 5)}.' * bool(others)}",
-                [_SKIP] * (not options.skip_misfits),
+                f"out with --skip-misfits.{also}",
+                [] if options.skip_misfits else [_SKIP],
             )
         draft.ledger.note(
             say.MISFITS_LEFT_OUT(ratings=len(self.faults), document=item[first], place=draft.place(first))

@@ -26,7 +26,7 @@ from reliability.spans.reading.cells import (
     with_spans,
 )
 from reliability.spans.reading.cleaning import clean_spans
-from reliability.spans.stats.marks import Marks
+from reliability.spans.stats.corpus import Marks
 from reliability.spans.study import LARGEST_OFFSET, as_json, texts_of
 from reliability.stats.arrays import Floats, Ints, Mask, distinct_rows
 from reliability.study.column import Column

@@ -79,7 +79,7 @@ class Agreement:
         )
 
     def merged(self, kept: int, gone: int) -> Agreement:
-        """With two labels as one. Values that have become the same set are at no distance."""
+        """The same agreement with two labels as one."""
         old = self.members
         members = Counts.tally(
             old.item, np.where(old.value == gone, kept, old.value), old.n_items, old.n_values
@@ -87,7 +87,7 @@ class Agreement:
         return replace(self, members=members, distance=Masi(members))
 
     def label_by_label(self) -> Agreement:
-        """With the yes/no tasks of all labels pooled, as final labels are compared."""
+        """The same agreement with the yes/no tasks of all labels pooled, as final labels are compared."""
         return replace(self, distance=Hamming(self.members))
 
     @lazy
@@ -116,7 +116,7 @@ class Agreement:
         return sum_by(corpus.document[corpus.pairs[0][pairs]], self.apart[pairs], corpus.n_documents)
 
     def alpha_terms(self, panel: Mask) -> tuple[Disagreement, Mask]:
-        """With the documents that count: those with two ratings and any text."""
+        """Alpha's disagreements, and the documents that count: those with two ratings and any text."""
         corpus = self.corpus
         panel = corpus.pairable(panel)
         table = self.by_document(panel)
@@ -137,7 +137,7 @@ class Agreement:
         return terms.estimate(reason) if kept.any() else Estimate.undefined(reasons.NO_PAIRS)
 
     def alpha_of_each_document(self, panel: Mask) -> Floats:
-        """On its own units alone. NaN where it has one rating, or nothing is marked."""
+        """Each document's alpha on its own units. NaN where it has one rating, or nothing is marked."""
         table, corpus = self.by_document(panel), self.corpus
         observed = divide(self._summed(corpus.between(panel, panel)), corpus.sizes(panel) - 1)
         return 1 - divide((table.sizes - 1) * observed, self.distance.within(table))
@@ -151,7 +151,7 @@ class Agreement:
         return first & both, second & both
 
     def xrr_terms(self, first: Mask, second: Mask, pairs: Mask) -> tuple[Disagreement, Mask]:
-        """From the given pairs across two panels, with the documents that have any."""
+        """The disagreements of xRR from the given pairs, and the documents that have any."""
         corpus = self.corpus
         compared = sum_by(corpus.document[corpus.pairs[0][pairs]], None, corpus.n_documents)
         kept = compared > 0
@@ -183,7 +183,7 @@ class Agreement:
         return Replication(across.estimate(reason), normalize(across, within)[0], alphas)
 
     def xrr_of_different_raters(self, first: Mask, second: Mask) -> Estimate | None:
-        """None when no rater meets their own rating."""
+        """xRR without the pairs of one rater's own ratings. None when there are no such pairs."""
         first, second = self.shared(first, second)
         corpus, (one, other) = self.corpus, self.corpus.pairs
         pairs, is_own = corpus.between(first, second), corpus.rater[one] == corpus.rater[other]

@@ -94,7 +94,7 @@ class Matches:
 
     @property
     def raters(self) -> tuple[Ints, Ints]:
-        """Of each cell: whose spans they are, and whom they are compared with."""
+        """For each cell, whose spans they are and whom they are compared with."""
         one, other = self.corpus.pairs
         return self.corpus.rater[one[self.pair]], self.corpus.rater[other[self.pair]]
 
@@ -117,7 +117,7 @@ class Matches:
         return [F1s(*each) for each in zip(*found, strict=True)]
 
     def f1s_of_each_document(self, pairs: Mask) -> tuple[Floats, Floats]:
-        """Means over its pairs of raters; NaN where nobody marked anything."""
+        """Each document's F1s, as means over its pairs of raters; NaN where nobody marked anything."""
         corpus, (one, other) = self.corpus, self.corpus.pairs
         outcomes = self.summed(pairs, self.pair, len(one))
         outcomes += outcomes[corpus.pair_of(other, one)]

@@ -25,7 +25,7 @@ def _sds(corpus: Corpus, panel: Mask) -> tuple[Counts, Floats, Floats]:
 
 
 def variability(corpus: Corpus, panel: Mask) -> Variability:
-    """Units that nobody marked are left out, as their number says nothing of the raters."""
+    """The variability of the marked units. The number of unmarked ones says nothing of the raters."""
     _, sds, units = _sds(corpus, panel)
     if not len(sds):
         reason = NOTHING_MARKED if corpus.pairable(panel).any() else reasons.NO_PAIRS
@@ -37,7 +37,7 @@ def variability(corpus: Corpus, panel: Mask) -> Variability:
 
 
 def variability_by(corpus: Corpus, panel: Mask) -> tuple[Floats, Floats]:
-    """Of each document, and of each label."""
+    """The variability of each document, and of each label."""
     picks, sds, units = _sds(corpus, panel)
     of_documents, of_labels = (
         divide(sum_by(group, units * sds, groups), sum_by(group, units, groups))
@@ -108,7 +108,7 @@ def ground_truth(corpus: Corpus, first: Counts, second: Counts, shared: Mask) ->
 
 
 def tied_documents(corpus: Corpus, panel: Mask) -> Mask:
-    """Where half of the raters back a span or a unit's label, or most mark a unit and no label wins."""
+    """The documents where half of the raters back a span or a label, or most mark a unit and none wins."""
     segments, marks, sizes = corpus.segments, corpus.marks, corpus.sizes(panel)
     rating, segment, _ = segments.picked
     is_new = (np.diff(rating, prepend=-1) != 0) | (np.diff(segment, prepend=-1) != 0)

@@ -8,18 +8,19 @@ from reliability.analysis.memo import remembered
 from reliability.stats.arrays import divide, sum_by
 from reliability.stats.estimate import Estimate
 from reliability.systems.analysis.run import Position, RunSystems, position_of, ranking_of, runs_of
-from reliability.systems.stats import judged
+from reliability.systems.stats import reruns
 from reliability.systems.stats.bradley_terry import Compared
-from reliability.systems.stats.fit import with_interval
-from reliability.systems.stats.means import Rated
-from reliability.systems.stats.ranking import Ranking
-from reliability.systems.stats.rated import score_variances
+from reliability.systems.stats.means import Rated, score_variances
+from reliability.systems.stats.ranking import Ranking, with_interval
 from reliability.systems.stats.reruns import OrderAgreement, order_agreement
 
 
 @dataclass(frozen=True)
 class SystemsJudge:
-    """`ratings_saved` is how many more human ratings would give intervals as narrow as `corrected`."""
+    """A model's ranking against the people's.
+
+    `ratings_saved` is how many more human ratings would give intervals as narrow as `corrected`.
+    """
 
     name: str
     ranking: Ranking
@@ -48,9 +49,9 @@ def judges_of(run: RunSystems) -> list[SystemsJudge]:
 
 def _judge(run: RunSystems, name: str, own: Rated | Compared) -> SystemsJudge:
     ranking, people, order = ranking_of(own), run.people, run.ranking.order.tolist()
-    favour = judged.favour(people, own)  # type: ignore[type-var]
+    favour = reruns.favour(people, own)  # type: ignore[type-var]
     scores, saved = {}, None
-    if found := judged.corrected(people, own):  # type: ignore[type-var]
+    if found := reruns.corrected(people, own):  # type: ignore[type-var]
         spread = (found.variances, found.freedom)
         variances, freedom = score_variances(*spread, run.mix) if run.mix else spread
         scores = {
@@ -80,4 +81,4 @@ def panels(run: RunSystems) -> Panels:
         found = order_agreement(run.ranking.above, other.ranking.above)
         if found.same_order is not None:
             return Panels(found.kendall, found.same_order, other.name)
-    return Panels(*judged.between_halves(run.people, run.settings.seed))  # type: ignore[type-var]
+    return Panels(*reruns.between_halves(run.people, run.settings.seed))  # type: ignore[type-var]

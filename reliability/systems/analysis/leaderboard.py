@@ -11,7 +11,7 @@ from reliability.stats.estimate import Estimate
 from reliability.stats.kinds import NOMINAL
 from reliability.stats.metric import Metric
 from reliability.systems.stats import leaderboard
-from reliability.systems.stats.fit import SIGNIFICANCE
+from reliability.systems.stats.ranking import SIGNIFICANCE
 
 NO_MAJORITY = "Accuracy needs one category a rating, and these ratings are measurements or sets."
 
@@ -32,7 +32,7 @@ class Lead:
 
 @dataclass(frozen=True)
 class Board:
-    """`accuracies` are best first."""
+    """One run's models against the people's majority vote. `accuracies` are best first."""
 
     run: str
     accuracies: dict[str, Estimate]
@@ -40,7 +40,7 @@ class Board:
     leads: list[Lead]
 
     def ranks(self, model: str) -> tuple[int, int]:
-        """The best and the worst that the tests leave possible."""
+        """The best and the worst rank that the tests leave possible."""
         real = [
             each.models[:: 1 if each.difference.number > 0 else -1] for each in self.leads if each.is_real
         ]
@@ -50,7 +50,7 @@ class Board:
 
 @remembered()
 def _votes(results: Results, name: str) -> tuple[Counts, dict[str, Counts]]:
-    """The people's, and each model's."""
+    """The votes of the people, and those of each model."""
     everyone, models = results.question.with_judges, results.question.judges
     run = everyone.runs[everyone.run_names.index(name)].whole
     rater, item, weights = run.records["rater"], run.records["item"].codes, run.records.weights()
@@ -74,7 +74,7 @@ def accuracy(results: Results, run: str, model: str) -> Estimate:
 
 @remembered("seed")
 def boards(results: Results) -> list[Board]:
-    """One for each run that has a model."""
+    """A leaderboard for each run that has a model."""
     question = results.question
     if not question.judges or not question.kind.votes_for_one:
         return []

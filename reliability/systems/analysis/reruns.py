@@ -1,6 +1,7 @@
-"""The systems across runs, among which may be one that is known only by its published scores."""
+"""The systems across runs, one of which may have only published scores, and the notices on their design."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 
@@ -8,10 +9,11 @@ import numpy as np
 
 from reliability.analysis.memo import Results, remembered
 from reliability.analysis.pair_results import MOST_RUNS_IN_ALL_PAIRS
+from reliability.notices.notice import Notice, said_once
 from reliability.stats.arrays import Floats, Mask
 from reliability.study.spelling import find, number
-from reliability.systems.analysis.judgments import judgments
-from reliability.systems.analysis.run import RunSystems, runs_of
+from reliability.systems import notices as say
+from reliability.systems.analysis.run import RunSystems, judgments, runs_of
 from reliability.systems.stats.means import Rated
 from reliability.systems.stats.ranking import order_of
 from reliability.systems.stats.reruns import OrderAgreement, cv_star, order_agreement, right_after_repeats
@@ -82,7 +84,7 @@ def published(results: Results) -> tuple[dict[str, float], list[str]]:
 
 
 def scored_runs(results: Results) -> list[Scored]:
-    """The published run first, as it is the earliest."""
+    """Each run's scores, with any published run first."""
     runs = [
         Scored(run.name, run.ranking.values, run.ranking.above, run.ranking.gaps.beats)
         for run in runs_of(results)
@@ -163,7 +165,7 @@ def variations(results: Results) -> list[Variation]:
 
 
 def repeats(results: Results) -> list[Repeat]:
-    """From the runs so far onwards; nothing unless two runs share two systems."""
+    """What further repeats would gain; nothing unless two runs share two systems."""
     runs = runs_of(results)
     shares = (
         right_after_repeats(np.array([run.ranking.values for run in runs]), MOST_REPEATS) if runs else None
@@ -204,7 +206,7 @@ def has_clear_order(runs: list[RunSystems]) -> bool:
 
 
 def survival(results: Results) -> Survival | None:
-    """A ranking holds if most pairs keep their order, enough differ clearly, and none was reversed."""
+    """Whether the ranking holds: most pairs keep their order, enough differ clearly, none is reversed."""
     runs = runs_of(results)
     if not runs:
         return None
@@ -215,3 +217,36 @@ def survival(results: Results) -> Survival | None:
     is_sound = all(not run.is_confounded for run in runs) and has_clear_order(runs)
     is_reversed = any(each.outcomes["reversed"] for each in measured)
     return Survival(round(min(known), 2) >= HOLDS and is_sound and not is_reversed, min(known), not measured)
+
+
+def systems_notices(results: Results) -> list[Notice]:
+    """What a reader of the systems' scores must know about the design."""
+    if not results.question.has_systems:
+        return []
+    found = [notice for run in runs_of(results) for notice in _of_run(run)]
+    if count := judgments(results).against_itself:
+        found.append(say.SAME_SYSTEM(judgments=count))
+    if unknown := published(results)[1]:
+        found.append(say.UNKNOWN_PUBLISHED(systems=unknown))
+    return said_once(found)
+
+
+def _of_run(run: RunSystems) -> Iterator[Notice]:
+    people, ranking = run.people, run.ranking
+    if run.position and (side := run.position.preferred):
+        rate = run.position.pull.number
+        yield say.POSITION_BIAS(side=side, rate=max(rate, 1 - rate))
+    if not isinstance(people, Rated):
+        return
+    first, second = ranking.pairs
+    shared = people.shared_inputs[first, second]
+    if unpaired := int(np.count_nonzero(shared == 0)):
+        yield say.UNPAIRED(pairs=unpaired)
+    if ((shared > 0) & (shared < np.maximum(people.fit.inputs[first], people.fit.inputs[second]))).any():
+        yield say.MISSING_OUTPUTS()
+    if (turned := ranking.gaps.beats[second, first]).any():
+        yield say.ORDER_TURNS(systems=[run.systems[each[turned.argmax()]] for each in (first, second)])
+    if run.is_confounded:
+        yield say.CONFOUNDED_RATERS()
+    elif ranking.gaps.of_raters[first, second].any():
+        yield say.UNEVEN_RATERS()

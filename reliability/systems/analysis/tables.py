@@ -9,9 +9,8 @@ from reliability.analysis.memo import Results
 from reliability.stats.estimate import Estimate
 from reliability.systems.analysis import reruns
 from reliability.systems.analysis.judges import judges_of, panels
-from reliability.systems.analysis.judgments import judgments
 from reliability.systems.analysis.leaderboard import Board, boards
-from reliability.systems.analysis.run import Difference, RunSystems, runs_of
+from reliability.systems.analysis.run import Difference, RunSystems, judgments, runs_of
 
 SUREST = 0.999
 
@@ -56,7 +55,7 @@ def _differences(found: list[tuple[str, Difference]]) -> pd.DataFrame:
 
 
 def _short_of_sure(found: Difference) -> float | None:
-    """So that no forecast is printed as 100%."""
+    """A chance, capped so that no forecast is printed as 100%."""
     return found.keeps_order and min(found.keeps_order, SUREST)
 
 

@@ -23,7 +23,7 @@ def ranking(analysis: Analysis) -> Iterator[Finding]:
         return
     run = runs_of(analysis)[-1]
     told = words.survival(analysis).partition(": ")
-    whose = "In the last run, " * bool(analysis.pairs)
+    whose = "In the last run, " if analysis.pairs else ""
     yield Finding(
         "ranking-holds" if found.holds else "ranking-open",
         told[0],
@@ -37,7 +37,7 @@ def ranking(analysis: Analysis) -> Iterator[Finding]:
 
 
 def biased_judges(analysis: Analysis) -> Iterator[Finding]:
-    """A judge can match a rater item by item, and still tilt the ranking."""
+    """A finding on a judge that tilts the ranking, as one may that matches a rater item by item."""
     found = [(run, each) for run in runs_of(analysis) for each in judges_of(run)]
     if biased := [(run, each) for run, each in found if each.favours or each.underrates]:
         who = list(dict.fromkeys(each.name for _, each in biased))
@@ -53,7 +53,7 @@ def biased_judges(analysis: Analysis) -> Iterator[Finding]:
 
 
 def beside_the_ranking(found: list[Finding]) -> list[Finding]:
-    """A system's score averages over many items, so it can hold where single labels do not."""
+    """The findings, allowing for a ranking that holds even where single labels do not."""
     holds = next((each for each in found if each.code == "ranking-holds"), None)
     if any(each.code == "judge-favours" for each in found):
         found = [

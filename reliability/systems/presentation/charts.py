@@ -20,7 +20,7 @@ _AXIS = "Score, with 95% interval"
 def _by_system(
     title: str, run: RunSystems, series: dict[str, Sequence[Estimate]], axis: str = _AXIS
 ) -> Intervals:
-    """In the run's order. Each series has an entry for every system of the study."""
+    """A chart with a row for each system, in the run's order."""
     order = run.ranking.order.tolist()
     shown = order[: MOST_ROWS // (1 + (len(series) > 2))]
     points = [[own[at] for at in shown] for own in series.values()]
@@ -34,7 +34,7 @@ def _by_system(
         [Estimates(name, own, style) for style, (name, own) in enumerate(zip(series, points, strict=True))],
         axis,
         span=(min(ends, default=0), max(ends, default=1)),
-        note=f"The best {len(shown)} of {len(order):,} systems." * (len(shown) < len(order)),
+        note=(f"The best {len(shown)} of {len(order):,} systems." if len(shown) < len(order) else ""),
     )
 
 
@@ -74,12 +74,16 @@ def differences(run: RunSystems) -> Matrix:
         [[0.5 if gaps.beats[a, b] else None for b in order] for a in order],
         [[text(a, b) for b in order] for a in order],
         note="A filled cell says that the row’s system is clearly better than the column’s, and by how much."
-        + f" The best {len(order)} of {len(run.standings):,} systems." * (len(order) < len(run.standings)),
+        + (
+            f" The best {len(order)} of {len(run.standings):,} systems."
+            if len(order) < len(run.standings)
+            else ""
+        ),
     )
 
 
 def has_clear_differences(run: RunSystems) -> bool:
-    """Among the systems that the chart of differences has room for."""
+    """Whether any two of the systems that the chart has room for clearly differ."""
     best = run.ranking.order[:MOST_IN_A_MATRIX]
     return bool(run.ranking.gaps.beats[best][:, best].any())
 
@@ -91,7 +95,7 @@ def across_runs(analysis: Analysis) -> Intervals:
         each.name: measured.get(each.name) or [Estimate(finite(score)) for score in each.scores]
         for each in reruns.scored_runs(analysis)[:MOST_SERIES]
     }
-    cut = f", for the first {MOST_SERIES}" * (len(series) < len(reruns.scored_runs(analysis)))
+    cut = f", for the first {MOST_SERIES}" if len(series) < len(reruns.scored_runs(analysis)) else ""
     return _by_system(f"Scores by run{cut}", runs[0], dict(series))
 
 

@@ -1,14 +1,21 @@
-"""Several models against the people's majority vote, in words and as a chart."""
+"""Several models against the people's majority vote: in words, as a chart and as a section of the report."""
 
+from collections.abc import Iterator
+
+from reliability.analysis.results import Analysis
 from reliability.notices.wording import names, quoted, shorten
-from reliability.presentation.blocks import Estimates, Intervals, Reference
+from reliability.presentation.blocks import Block, Estimates, Intervals, Reference, Text
 from reliability.presentation.formats import with_interval
-from reliability.systems.analysis.leaderboard import Board
+from reliability.presentation.glossary import explained
+from reliability.presentation.tables import printed
+from reliability.systems.analysis import tables
+from reliability.systems.analysis.leaderboard import Board, boards
 from reliability.systems.presentation.words import chance
 
 # A gap survives relabelling if it keeps its sign in this share of the redraws.
 SURVIVES = 0.95
 MOST_BOARDS = 3
+MOST_LEADS = 30
 
 
 def answer(board: Board) -> str:
@@ -39,7 +46,7 @@ def answer(board: Board) -> str:
     )
     if len(redrawn) == 1:
         kept = f" With these items labelled afresh, the chance that it stays ahead is {chance(redrawn[0])}."
-    return f"{told} {level}{kept * bool(redrawn)}"
+    return f"{told} {level}{kept if redrawn else ''}"
 
 
 def chart(board: Board) -> Intervals:
@@ -54,3 +61,23 @@ def chart(board: Board) -> Intervals:
         [] if panel is None else [Reference(panel, "a fresh human panel", "below")],
         span=(min(ends, default=0), 1),
     )
+
+
+def leaderboard_blocks(analysis: Analysis) -> Iterator[Block]:
+    for board in boards(analysis)[:MOST_BOARDS]:
+        yield Text(
+            "The models against the final labels" + (f" of {quoted(board.run)}" if analysis.pairs else ""),
+            "heading",
+        )
+        yield Text(answer(board))
+        if board.leads:
+            yield printed(
+                "Leaderboard", tables.leaderboard(analysis, [board]), "model accuracy best_rank worst_rank"
+            )
+            yield printed(
+                "Gaps between the models",
+                tables.leads(analysis, [board]),
+                "model other_model difference holm_p survives",
+                most=MOST_LEADS,
+                note=explained("survives"),
+            )

@@ -16,7 +16,7 @@ from reliability.presentation.tables import printed
 from reliability.study import limits
 from reliability.systems.analysis import reruns, tables
 from reliability.systems.analysis.judges import judges_of
-from reliability.systems.analysis.notices import systems_notices
+from reliability.systems.analysis.reruns import systems_notices
 from reliability.systems.analysis.run import RunSystems, Standing, runs_of
 from reliability.systems.presentation import charts, words
 
@@ -51,7 +51,7 @@ def results_table(run: RunSystems) -> Table:
     frame = tables.scores(run, [run])
     ranges = zip(frame["best_rank"], frame["worst_rank"], strict=True)
     frame["possible_ranks"] = [span_of(each, "d") for each in ranges]
-    whose = f" in {quoted(run.name)}" * (len(run.question.run_names) > 1)
+    whose = f" in {quoted(run.name)}" if len(run.question.run_names) > 1 else ""
     reasons = [
         f"{quoted(each.system)}: {each.score.reason}" for each in run.standings if each.score.value is None
     ]
@@ -68,7 +68,7 @@ def results_table(run: RunSystems) -> Table:
 
 
 def reproduction_table(analysis: Analysis) -> Table:
-    """Of very many runs, only CV* fits."""
+    """The systems' scores run by run; of very many runs, only CV*."""
     table = tables.across_runs(analysis)
     if len(reruns.scored_runs(analysis)) > RUNS_ACROSS_A_PAGE:
         table = table[["system", "cv_star"]]
@@ -87,7 +87,7 @@ def across_questions(analysis: Analysis) -> Iterator[Table]:
         for start in range(0, len(runs), QUESTIONS_ACROSS_A_PAGE):
             shown = list(found)[start : start + QUESTIONS_ACROSS_A_PAGE]
             yield Table(
-                "Scores by question" + f" in {quoted(name)}" * (len(analysis.study.all_runs) > 1),
+                "Scores by question" + (f" in {quoted(name)}" if len(analysis.study.all_runs) > 1 else ""),
                 ["System", *(shorten(each, 30) for each in shown)],
                 [
                     [shorten(system), *(_cell(found[each].get(system)) for each in shown)]
@@ -100,12 +100,12 @@ def across_questions(analysis: Analysis) -> Iterator[Table]:
 
 
 def _cell(found: Standing | None) -> str:
-    return NOTHING if found is None else "* " * (found.best_rank == 1) + with_interval(found.score)
+    return NOTHING if found is None else ("* " if found.best_rank == 1 else "") + with_interval(found.score)
 
 
 def paper_tables(analysis: Analysis) -> Iterator[Table]:
-    """For LaTeX and Markdown, where the note is the caption."""
-    whose = f", for {quoted(analysis.question.name)}" * analysis.study.has_several
+    """The tables for LaTeX and Markdown, where the note is the caption."""
+    whose = f", for {quoted(analysis.question.name)}" if analysis.study.has_several else ""
     found = [results_table(run) for run in runs_of(analysis)[:RUNS_IN_FULL]]
     found += [reproduction_table(analysis)] if reruns.reruns(analysis) else []
     warnings = [
@@ -128,7 +128,7 @@ def _details(run: RunSystems) -> Iterator[Block]:
         tables.differences_in(run, of_neighbours=True),
         "system other_system difference holm_p keeps_order",
         most=charts.MOST_IN_A_MATRIX,
-        note=f"{words.ADJUSTED * (len(run.standings) > 2)} {explained('keeps_order')}".strip(),
+        note=f"{words.ADJUSTED if run.standings[2:] else ''} {explained('keeps_order')}".strip(),
     )
     yield Text(words.of_pair(run, run.neighbours[0]))
 

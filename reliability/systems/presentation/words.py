@@ -10,16 +10,15 @@ from reliability.presentation.formats import measure, p_is, percent, two, with_i
 from reliability.stats.estimate import Estimate
 from reliability.systems.analysis import reruns
 from reliability.systems.analysis.judges import SystemsJudge, judges_of, panels
-from reliability.systems.analysis.judgments import judgments
-from reliability.systems.analysis.run import Difference, Position, RunSystems, runs_of
-from reliability.systems.stats.settling import MOST_GROWTH, POWER
+from reliability.systems.analysis.run import Difference, Position, RunSystems, judgments, runs_of
+from reliability.systems.stats.ranking import MOST_GROWTH, POWER
 
 ALMOST_SURE = 0.995
 ADJUSTED = "Each interval is for its pair alone, while p allows for all pairs having been tested."
 
 
 def chance(value: float | None) -> str:
-    """A forecast is never certain."""
+    """A forecast's chance in words, which never call it certain."""
     return "over 99%" if value is not None and value >= ALMOST_SURE else f"{value or 0:.0%}"
 
 
@@ -32,7 +31,7 @@ def summary(run: RunSystems) -> str:
 
 
 def opening(run: RunSystems) -> str:
-    return f"In {quoted(run.name)}: " * (len(run.question.run_names) > 1) + leader(run)
+    return (f"In {quoted(run.name)}: " if len(run.question.run_names) > 1 else "") + leader(run)
 
 
 def leader(run: RunSystems) -> str:
@@ -44,7 +43,7 @@ def leader(run: RunSystems) -> str:
         return f"The systems cannot be ranked. {quoted(first.system)}: {first.score.reason}"
     tied = [each.system for each in run.standings if each.rank == first.rank]
     who = f"{names(tied, 4)} {'leads' if len(tied) == 1 else 'share the lead'}"
-    who += f" with {with_interval(first.score)}" * (first.score.value is not None and len(tied) == 1)
+    who += f" with {with_interval(first.score)}" if first.score.value is not None and len(tied) == 1 else ""
     if not run.ranking.gaps.tests:
         return (
             f"{who}, but no difference can be tested. "
@@ -65,8 +64,12 @@ def leader(run: RunSystems) -> str:
         told = (
             f"{who}, clearly ahead of {names(others) if len(others) == 1 else f'all {len(others)} others'}."
         )
-    doubt = " But each system had a single rater, whose strictness could explain that." * run.is_confounded
-    return told + f" {first.score.reason}" * (first.score.value is None) + doubt
+    doubt = (
+        " But each system had a single rater, whose strictness could explain that."
+        if run.is_confounded
+        else ""
+    )
+    return told + (f" {first.score.reason}" if first.score.value is None else "") + doubt
 
 
 def real_differences(run: RunSystems) -> str:
@@ -74,7 +77,8 @@ def real_differences(run: RunSystems) -> str:
     if pairs < 2 or not run.ranking.gaps.tests:
         return ""
     return (
-        f"Of {pairs:,} pairs of systems, {run.real_differences:,} differ{'s' * (run.real_differences == 1)} "
+        f"Of {pairs:,} pairs of systems, {run.real_differences:,} "
+        f"{'differs' if run.real_differences == 1 else 'differ'} "
         "clearly."
     )
 
@@ -94,7 +98,7 @@ def score_is(run: RunSystems) -> str:
 
 def forecast(run: RunSystems) -> str:
     if run.order_repeats is None:
-        return "With so few inputs, there is no forecast of a rerun." * (len(run.standings) > 1)
+        return "With so few inputs, there is no forecast of a rerun." if len(run.standings) > 1 else ""
     if len(run.standings) == 2:
         return f"The chance that a rerun of the same size keeps their order is {chance(run.order_repeats)}."
     return (
@@ -133,8 +137,10 @@ def _settling(run: RunSystems, pair: Difference) -> str:
         if found.ratings
         else ""
     )
-    only = " More ratings of the same items would not." * (
-        found.ratings is None and run.ratings_per_item > 1 and not run.is_side_by_side
+    only = (
+        " More ratings of the same items would not."
+        if found.ratings is None and run.ratings_per_item > 1 and not run.is_side_by_side
+        else ""
     )
     more = int(float(f"{found.inputs - pair.inputs:.2g}"))
     return (
@@ -160,8 +166,8 @@ def position(found: Position, who: str = "Raters") -> str:
 
 
 def _in_percent(found: Estimate) -> str:
-    return percent(found.value) + f" ({percent(found.low)} to {percent(found.high)})" * (
-        found.low is not None
+    return percent(found.value) + (
+        f" ({percent(found.low)} to {percent(found.high)})" if found.low is not None else ""
     )
 
 
@@ -172,8 +178,7 @@ def rerun(found: reruns.Rerun) -> str:
     told = (
         f"{first} and {second} put {percent(found.agreement.same_order)} of the pairs of systems in the "
         "same order"
-        + f" (Kendall’s tau {two(found.agreement.kendall)})"
-        * (found.agreement.kendall is not None)
+        + (f" (Kendall’s tau {two(found.agreement.kendall)})" if found.agreement.kendall is not None else "")
     )
     counts = found.outcomes
     claimed = counts.total() - counts["new"]
@@ -200,7 +205,8 @@ def variation(analysis: Analysis) -> str:
     return (
         "CV* is the spread of a system’s scores over the runs, in percent of their mean, after "
         "subtracting the "
-        f"scale’s minimum of {reruns.scale_minimum(analysis):g}{', taken from the lowest label' * guessed}."
+        f"scale’s minimum of {reruns.scale_minimum(analysis):g}"
+        + (", taken from the lowest label." if guessed else ".")
     )
 
 
@@ -219,10 +225,11 @@ def repeats(analysis: Analysis) -> str:
             f"One more would add less than {point}."
         )
     then = found[more]
-    cost = f", at a cost of {measure(then.cost)}" * (then.cost is not None)
-    last = f" Each repeat after that adds less than {point}." * (then is not found[-1])
+    cost = f", at a cost of {measure(then.cost)}" if then.cost is not None else ""
+    last = f" Each repeat after that adds less than {point}." if then is not found[-1] else ""
     return (
-        f"{'At least ' * (then is found[-1])}{counted(more, 'more repeat is', 'more repeats are')} worth "
+        f"{'At least ' if then is found[-1] else ''}"
+        f"{counted(more, 'more repeat is', 'more repeats are')} worth "
         f"making. {told} With {counted(then.ratings, 'more rating')}{cost}, that would be "
         f"{chance(then.in_order)}.{last}"
     )
@@ -232,9 +239,8 @@ def judge(run: RunSystems, found: SystemsJudge) -> str:
     who, agreement, people = quoted(found.name), found.agreement, panels(run)
     if agreement.same_order is None:
         return f"{who} cannot be compared with the people. {agreement.reason}"
-    told = (
-        f"{who} orders {percent(agreement.same_order)} of the pairs of systems as people do"
-        + f" (Kendall’s tau {two(agreement.kendall)})" * (agreement.kendall is not None)
+    told = f"{who} orders {percent(agreement.same_order)} of the pairs of systems as people do" + (
+        f" (Kendall’s tau {two(agreement.kendall)})" if agreement.kendall is not None else ""
     )
     if people.same_order is None:
         beside = "Two human panels cannot be compared, as no item has two ratings."
@@ -248,7 +254,7 @@ def judge(run: RunSystems, found: SystemsJudge) -> str:
     ]
     leans = f"It {', and '.join(leanings)}." if leanings else "It clearly favours no system."
     side = found.position.preferred if found.position else None
-    return f"{told}. {beside} {leans}{f' It prefers the {side} position.' * bool(side)}"
+    return f"{told}. {beside} {leans}" + (f" It prefers the {side} position." if side else "")
 
 
 def correction(run: RunSystems, found: SystemsJudge) -> str:
@@ -267,18 +273,18 @@ def correction(run: RunSystems, found: SystemsJudge) -> str:
 
 
 def survival(analysis: Analysis) -> str:
-    """For the scorecard, whose judgement is about single items' labels."""
+    """Whether the ranking holds, to stand beside the scorecard's judgement of single labels."""
     found = reruns.survival(analysis)
     if found is None:
         return ""
-    least = "at least " * (len(reruns.reruns(analysis)) > 1)
+    least = "at least " if len(reruns.reruns(analysis)) > 1 else ""
     grounds = (
         f"a rerun is forecast to keep the order of {chance(found.share)} of the pairs"
         if found.is_forecast
         else f"the runs put {least}{percent(found.share)} of the pairs in the same order"
     )
     if found.holds:
-        return f"The ranking of the systems {'probably ' * found.is_forecast}holds: {grounds}."
+        return f"The ranking of the systems {'probably holds' if found.is_forecast else 'holds'}: {grounds}."
     runs = runs_of(analysis)
     if any(run.is_confounded for run in runs):
         grounds = "each system had a single rater"
@@ -303,8 +309,10 @@ def methods(analysis: Analysis) -> Iterator[str]:
             f"over {over}; Wald tests of all pairs were adjusted by Holm’s method."
         )
     else:
-        widened = ", widened for unevenly assigned raters" * any(
-            run.ranking.gaps.of_raters.any() for run in runs
+        widened = (
+            ", widened for unevenly assigned raters"
+            if any(run.ranking.gaps.of_raters.any() for run in runs)
+            else ""
         )
         yield (
             f"We scored {count} by the mean of their items’ mean ratings, with t intervals over "

@@ -11,8 +11,16 @@ from scipy import special
 from reliability.stats.arrays import Floats, Ints, Mask, divide, factorize, pair_keys, sum_by
 from reliability.stats.estimate import Estimate
 from reliability.stats.lazy import lazy
-from reliability.systems.stats.fit import ROUNDING, Fit, share_with_interval, table, with_interval
-from reliability.systems.stats.ranking import Gaps, Ranking, order_of
+from reliability.systems.stats.ranking import (
+    ROUNDING,
+    Fit,
+    Gaps,
+    Ranking,
+    order_of,
+    share_with_interval,
+    table,
+    with_interval,
+)
 
 MOST_STEPS, LONGEST_STEP, CONVERGED = 100, 2.0, 1e-10
 # A position that is worth more than this in log-odds decides every judgment, and has no finite estimate.
@@ -44,7 +52,7 @@ class Compared:
         return pair_keys(self.left, self.right, self.n_systems)
 
     def by_pair(self, values: Floats) -> Floats:
-        """Summed, with the left system as the row and the right as the column."""
+        """The values summed, with the left system as the row and the right as the column."""
         return sum_by(self._pair, values, self.n_systems**2).reshape(self.n_systems, -1)
 
     @lazy
@@ -57,7 +65,7 @@ class Compared:
 
     @lazy
     def wins(self) -> Floats:
-        """Of the row's system over the column's, with a tie as half."""
+        """The wins of the row's system over the column's, with a tie as half."""
         return self.left_wins + (self.shown - self.left_wins).T
 
     @property
@@ -73,7 +81,7 @@ class Compared:
 
     @lazy
     def groups(self) -> Ints:
-        """Within a group, every system beat every other at least indirectly, so strengths are finite."""
+        """Each system's group. Within one, each beat every other at least indirectly."""
         return scipy.sparse.csgraph.connected_components(
             scipy.sparse.csr_array(self.wins), connection="strong"
         )[1]
@@ -87,7 +95,7 @@ class Compared:
 
     @lazy
     def scored(self) -> Mask:
-        """The largest group. Of two as large, neither is the one to measure from."""
+        """The systems of the largest group, which alone have finite strengths. None if two are as large."""
         sizes = np.bincount(self.groups)
         is_clear = sizes.max() > 1 and np.count_nonzero(sizes == sizes.max()) == 1
         return (self.groups == sizes.argmax()) & is_clear
@@ -98,7 +106,7 @@ class Compared:
 
 
 def _fit(compared: Compared, *, with_position: bool) -> Fit:
-    """Newton's method, and a sandwich over inputs. A position's pull is one more score, at the end."""
+    """Strengths by Newton's method, with a sandwich over inputs. A position's pull is a last score."""
     scored, size = compared.scored, compared.n_systems
     within = np.outer(scored, scored)
     shown, won = compared.shown * within, compared.left_wins * within
@@ -119,11 +127,9 @@ def _fit(compared: Compared, *, with_position: bool) -> Fit:
     inverse[np.ix_(free, free)] = np.linalg.inv(pinned)
     kept = compared if scored.all() else compared.take(within[compared.left, compared.right])
     errors = kept.weight * (kept.value - chance[kept.left, kept.right])
-    sides = [
-        (kept.left, errors),
-        (kept.right, -errors),
-        *[(np.full(len(errors), size), errors)] * with_position,
-    ]
+    sides = [(kept.left, errors), (kept.right, -errors)]
+    if with_position:
+        sides.append((np.full(len(errors), size), errors))
     columns, parts = (np.concatenate(each) for each in zip(*sides, strict=True))
     residuals = table(np.tile(kept.input, len(sides)), columns, parts, (kept.n_inputs, size + 1))
     inputs = sum_by(residuals.indices, None, size + 1)
@@ -184,7 +190,7 @@ def _why_unscored(compared: Compared, system: int) -> str:
 
 
 def left_share(compared: Compared) -> Estimate:
-    """Of the judgments that were not ties."""
+    """The left system's share of the judgments that were not ties."""
     decided = compared.weight * (compared.value != 0.5)
     if not decided.any():
         return Estimate.undefined("Every judgment is a tie.")

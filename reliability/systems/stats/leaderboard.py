@@ -13,7 +13,7 @@ from reliability.stats.forecast.curve import forecast
 from reliability.stats.kinds import NOMINAL
 from reliability.stats.metric import Metric
 from reliability.stats.votes import majority
-from reliability.systems.stats.fit import ROUNDING, holm, share_with_interval, two_sided_p, with_interval
+from reliability.systems.stats.ranking import ROUNDING, holm, share_with_interval, two_sided_p, with_interval
 
 MOST_DRAWS, FEWEST_DRAWS, RATINGS_DRAWN = 400, 20, 4_000_000
 # The majority of a larger panel hardly differs from that of one so large.
@@ -23,7 +23,7 @@ NO_REDRAWS = "Redrawing the labels takes items with two ratings or more."
 
 @dataclass(frozen=True)
 class Gap:
-    """`models` are positions, the more accurate first. `survives` is the share of redraws with that order."""
+    """Two models by position, the more accurate first. `survives` is the share of redraws that agree."""
 
     models: tuple[int, int]
     difference: Estimate
@@ -55,7 +55,7 @@ def _share(earned: Floats) -> Estimate:
 
 
 def leaderboard(people: Counts, models: list[Counts], alpha: float | None, seed: int) -> Leaderboard:
-    """`alpha` is the people's nominal alpha, which says how far an item's votes foretell new ones."""
+    """The gaps between models. The people's nominal `alpha` says how far votes foretell new ones."""
     order = np.argsort(people.fingerprints(), kind="stable")
     order = order[(people.sizes * sum(model.sizes for model in models))[order] > 0]
     people, models = people.take(order), [model.take(order) for model in models]

@@ -1,24 +1,109 @@
-"""From scores and their differences to ranks, tests, and the chance that a rerun keeps the order."""
+"""From the systems' scores to intervals, tests and ranks, and what it would take to tell two apart."""
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from scipy import special
 
 from reliability.stats.arrays import Floats, Ints, Mask
 from reliability.stats.estimate import Estimate
 from reliability.stats.lazy import lazy
-from reliability.systems.stats.fit import SIGNIFICANCE, holm, resolution, two_sided_p, with_interval
 
+SIGNIFICANCE = 0.05
+# Differences below this share of the largest score are rounding error.
+ROUNDING = 1e-9
+ONE_INPUT = "An interval over inputs needs two inputs or more."
+NO_SPREAD = "Every input gave the same result, which leaves no spread to make an interval from."
+NOT_RATED = "It has no ratings here."
 SYSTEMS_SPARED = 1.25
 NOT_COMPARABLE = "The ratings put no number on this difference."
+POWER = 0.8
+MOST_GROWTH, MOST_RATINGS = 100, 50
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A score for each system. An input's influence on them is its row of `residuals` times `leverage`.
+
+    `inputs` counts each system's inputs. A system without a score has NaN.
+    """
+
+    scores: Floats
+    inputs: Floats
+    residuals: scipy.sparse.csr_array
+    leverage: Floats
+
+    def covariance_with(self, other: Fit) -> Floats:
+        """The covariance between the scores of two fits whose inputs have the same codes."""
+        return self.leverage.T @ (self.residuals.T @ other.residuals).toarray() @ other.leverage
+
+    @lazy
+    def covariance(self) -> Floats:
+        return self.covariance_with(self)
+
+    @property
+    def variances(self) -> Floats:
+        return np.where(self.inputs > 1, np.maximum(np.diag(self.covariance), 0), np.nan)
+
+
+def table(rows: Ints, columns: Ints, values: Floats, shape: tuple[int, int]) -> scipy.sparse.csr_array:
+    """A sparse table, in which values for the same cell add up."""
+    return scipy.sparse.coo_array((values, (rows, columns)), shape=shape).tocsr()
+
+
+def resolution(scores: Floats) -> float:
+    """The largest difference between such scores that is only rounding error."""
+    return ROUNDING * float(np.abs(scores[np.isfinite(scores)]).max(initial=0)) or ROUNDING
+
+
+def with_interval(value: float, variance: float, freedom: float) -> Estimate:
+    """A value with Student's interval. The variance is NaN where there is a single input."""
+    if np.isnan(value):
+        return Estimate.undefined(NOT_RATED)
+    if np.isnan(variance) or variance <= 0:
+        return Estimate(float(value), reason=ONE_INPUT if np.isnan(variance) else NO_SPREAD)
+    reach = special.stdtrit(freedom, 1 - SIGNIFICANCE / 2) * np.sqrt(variance)
+    return Estimate(float(value), float(value - reach), float(value + reach))
+
+
+def share_with_interval(share: float, variance: float, units: int) -> Estimate:
+    """A share with Wilson's interval, on as many yes/no answers as would give the same variance."""
+    n = share * (1 - share) / variance if variance * units > ROUNDING else units
+    z = special.ndtri(1 - SIGNIFICANCE / 2)
+    centre, reach = share + z**2 / (2 * n), z * np.sqrt(share * (1 - share) / n + z**2 / (4 * n**2))
+    low, high = np.clip(np.array([centre - reach, centre + reach]) / (1 + z**2 / n), 0, 1).tolist()
+    return Estimate(share, min(low, share), max(high, share))
+
+
+def two_sided_p(values: Floats, variances: Floats, freedom: Floats) -> Floats:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return 2 * special.stdtr(freedom, -np.abs(values) / np.sqrt(variances))
+
+
+def holm(p_values: Floats) -> Floats:
+    """P-values adjusted by Holm's method, over those that are not NaN."""
+    tested = np.flatnonzero(~np.isnan(p_values))
+    order = tested[np.argsort(p_values[tested], kind="stable")]
+    adjusted = np.full(len(p_values), np.nan)
+    adjusted[order] = np.minimum(np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)), 1)
+    return adjusted
+
+
+def summed(*parts: tuple[Floats, Floats | float]) -> tuple[Floats, Floats]:
+    """The sum of some variances, each with its degrees of freedom, and Satterthwaite's for the sum."""
+    total = np.sum([variance for variance, _ in parts], axis=0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        freedom = total**2 / sum(variance**2 / own for variance, own in parts)
+    return total, np.where(np.isfinite(freedom), freedom, parts[0][1])
 
 
 @dataclass(frozen=True, eq=False)
 class Gaps:
-    """Square tables: the row's system minus the column's.
+    """The differences between systems, as square tables: the row's system minus the column's.
 
     `sweeps` counts the inputs of a pair that all came out alike, positive where the row's system won them.
     Such a pair has no spread for a t test, and gets a sign test. `of_raters` is the part of the variance
@@ -44,7 +129,7 @@ class Gaps:
 
     @lazy
     def p_values(self) -> Floats:
-        """Adjusted over all pairs by Holm's method."""
+        """Each pair's p-value, adjusted over all pairs by Holm's method."""
         by_sign = np.minimum(2.0 ** (1 - np.abs(self.sweeps)), 1)
         by_t = two_sided_p(self.values, self.variances, self.freedom)
         raw = np.where((self.sweeps != 0) | (self.variances == 0), by_sign, by_t)
@@ -65,7 +150,7 @@ class Gaps:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """`above` is 1 where the row's system ranks above the column's, 0 for a tie, and NaN if that is open.
+    """The systems in order. `above` is 1 where the row's ranks above the column's, 0 for a tie, NaN if open.
 
     `gaps` are tested. Where outputs are missing they are not the gaps `between_scores`, which set the order.
     """
@@ -82,7 +167,7 @@ class Ranking:
 
     @lazy
     def ranks(self) -> Floats:
-        """Tied systems share the best of their ranks. One that cannot be placed has NaN."""
+        """Each system's rank. Tied ones share the best of theirs, and one that cannot be placed has NaN."""
         ranks = 1.0 + (self.above < 0).sum(axis=1)
         is_open = np.isnan(self.above) | np.eye(len(ranks), dtype=bool)
         scored = ~np.isnan(self.values)
@@ -149,6 +234,44 @@ def true_spread(gaps: Floats, variances: Floats, systems: int) -> float:
 
 
 def order_of(scores: Floats) -> Floats:
-    """As `Ranking.above`. Scores that differ only by rounding error are tied."""
+    """A table like `Ranking.above` for these scores. Those that differ by rounding error are tied."""
     gaps = scores[:, None] - scores
     return np.where(np.abs(gaps) <= resolution(scores), 0, np.sign(gaps))
+
+
+@dataclass(frozen=True)
+class Settling:
+    """The inputs in all, or else the ratings an item, that would do. None where no number would."""
+
+    inputs: int | None = None
+    ratings: int | None = None
+
+
+def settling(gaps: Gaps, pair: tuple[int, int], ratings: float, rating_noise: float | None) -> Settling:
+    """What it would take to tell two systems apart, if their gap is as large as it looks.
+
+    `ratings` an item gave the gaps, and `rating_noise` is the variance of the ratings of one item.
+    """
+    gap, variance, of_raters = gaps.values[pair], gaps.variances[pair], gaps.of_raters[pair]
+    if not variance > 0 or not abs(gap) > 0:
+        return Settling()
+    now, level = int(gaps.inputs[pair]), 1 - SIGNIFICANCE / 2 / gaps.tests
+
+    def allowed(inputs: int) -> float:
+        """The variance over inputs at which the test has its power."""
+        return (
+            gap / (special.stdtrit(inputs - 1, level) + special.stdtrit(inputs - 1, POWER))
+        ) ** 2 - of_raters
+
+    over_inputs = variance - of_raters
+    low, high = now, MOST_GROWTH * now + 1
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (low, middle) if over_inputs * now / middle <= allowed(middle) else (middle, high)
+    inputs = high if high <= MOST_GROWTH * now else None
+    if rating_noise is None:
+        return Settling(inputs)
+    of_ratings = min(2 * rating_noise / ratings / now, over_inputs)
+    room = allowed(now) - (over_inputs - of_ratings)
+    needed = max(math.ceil(of_ratings * ratings / room), math.floor(ratings) + 1) if room > 0 else math.inf
+    return Settling(inputs, int(needed) if needed <= MOST_RATINGS else None)

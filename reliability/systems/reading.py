@@ -1,13 +1,14 @@
-"""Side-by-side judgments: every label as a side, and both orders of a pair as one item."""
+"""Each rating with its system and input, and side-by-side judgments as one item for both orders of a pair."""
 
 import numpy as np
 
 from reliability.notices.errors import Fix, InputError
 from reliability.notices.wording import quoted
-from reliability.reading.ratings.draft import Draft
-from reliability.reading.ratings.systems import check_count, filled_in, with_one_each
+from reliability.reading.detect.plan import Plan
+from reliability.reading.ratings.draft import Draft, Ledger
 from reliability.reading.tables.side_words import side_named
 from reliability.stats.arrays import Ints, Mask, distinct_rows, factorize, pair_keys
+from reliability.study import limits
 from reliability.study.column import Column
 from reliability.study.options import ReadOptions
 from reliability.study.records import AS_SHOWN, AS_TURNED, SIDES
@@ -19,8 +20,57 @@ _CODES = [*SIDES, ""]
 _OPPOSITE = np.array([RIGHT, LEFT, TIE, NONE], dtype=np.int32)
 
 
+def with_systems(draft: Draft) -> Draft:
+    if "system" not in draft.records:
+        return draft if "left" in draft.records else draft.without("input")
+    draft = with_one_each(filled_in(draft, "system"), [draft["system"]], "systems")
+    draft = filled_in(draft, "input") if "input" in draft.records else draft
+    check_count(draft["system"], "--system")
+    return draft
+
+
+def check_count(systems: Column, flag: str) -> None:
+    limits.check(systems.distinct, limits.SYSTEMS, "systems", "The study", f"Check {flag}.")
+
+
+def filled_in(draft: Draft, role: str) -> Draft:
+    """The ratings with blank roles taken from the item's other ratings, as a judge's file needs."""
+    column, item = draft[role], draft["item"]
+    if not column.blank.any():
+        return draft
+    both = Column.concat([column, column.by_key(item.codes, len(item.values)).take(item.codes)])
+    own, shared = np.split(both.codes, 2)
+    filled = Column(np.where(column.blank, shared, own), both.values)
+    is_open = np.isin(item.codes, item.codes[~column.blank & (own != shared)]) & column.blank
+    if (unknown := is_open | (filled.blank & (role != "input"))).any():
+        raise InputError(
+            f"{draft.place(unknown)}: the column for --{role} is blank or missing here, and the other "
+            "ratings "
+            f"of the item {quoted(item[int(unknown.argmax())])} do not settle it. Fill it in."
+        )
+    return draft.put(**{role: filled})
+
+
+def with_one_each(draft: Draft, systems: list[Column], what: str) -> Draft:
+    """The ratings with one system an item: where an item has several, their columns join its key."""
+    item, shown = draft["item"], Column.key(systems)
+    if shown.take(~shown.blank).first_exception(item.codes[~shown.blank]) is None:
+        return draft
+    draft.ledger.note(say.ITEMS_SPLIT(what=what))
+    inputs = draft["input"] if "input" in draft.records else item
+    is_key = any(piece.plan.item[1:] for piece in draft.ledger.pieces)
+    return draft.put(item=Column.key([item, *systems], first_is_key=is_key), input=inputs)
+
+
+def key_columns(plan: Plan, ledger: Ledger) -> tuple[str, ...]:
+    """The columns whose cells make an item's name."""
+    is_split = any(each.code == say.ITEMS_SPLIT.code for each in ledger.notices)
+    systems = filter(None, (plan.system, plan.left, plan.right) if is_split else ())
+    return (*(plan.item if plan.item and plan.layout != "by-rater" else ("item",)), *systems)
+
+
 def as_sides(draft: Draft, options: ReadOptions) -> Draft:
-    """Labels that name a system or a position become sides. Any others stay as they are."""
+    """The ratings with each label that names a system or a position as a side."""
     if "left" not in draft.records:
         return draft
     draft = filled_in(filled_in(draft, "left"), "right")
@@ -49,7 +99,7 @@ def as_sides(draft: Draft, options: ReadOptions) -> Draft:
 
 
 def in_one_order(draft: Draft) -> Draft:
-    """The records keep each judgment as it was made, in `AS_SHOWN` or `AS_TURNED`, beside its label."""
+    """The ratings with each pair in one order. `AS_SHOWN` and `AS_TURNED` keep them as they were made."""
     if "left" not in draft.records:
         return draft
     is_new = draft.records.get(AS_SHOWN).blank & draft.records.get(AS_TURNED).blank
@@ -113,7 +163,7 @@ def _not_a_side(draft: Draft, row: int) -> InputError:
 
 
 def _with_twins_joined(draft: Draft, pair: Ints, is_turned: Mask) -> Draft:
-    """Two items with the same input and systems, one in each order, are one. More would be other outputs."""
+    """The ratings with two items as one, where they have the same input and systems in opposite orders."""
     item = draft["item"].sorted()
     group = factorize(pair_keys(draft["input"].codes, pair, int(pair.max()) + 1))[1]
     example = distinct_rows(item.codes, is_turned)[0]
