@@ -8,13 +8,14 @@ from typing import Any
 from reliability.analysis.results import Analysis
 from reliability.dashboard import run_provenance
 from reliability.dashboard.change_text import change_text
+from reliability.dashboard.outcome import Outcome as Outcome
+from reliability.dashboard.outcome import to_keep, with_fitting_edits
 from reliability.notices.errors import InputError
 from reliability.notices.wording import counted, names, quoted
 from reliability.presentation.privacy import UNTITLED, Privacy
-from reliability.reading.building import Reading, build_study, plan_sources, question_names
-from reliability.reading.planning import Planned
 from reliability.reading.source import Source
 from reliability.storage.originals import Originals
+from reliability.storage.readings import options_in
 from reliability.storage.recipe import KeptEdit, KeptFile, Recipe, decisions_in, with_edits
 from reliability.storage.saving import to_saved_study
 from reliability.storage.sources import decoded, kept_source
@@ -35,21 +36,6 @@ _UNREAD = (
     "page, or undo the last change."
 )
 _numbers = count()
-
-
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """What reading the `inputs` gave. After an `error`, `reading` is the last one that worked.
-
-    `sources` are in their chosen encodings, and `questions` are all that they hold, scored or not.
-    """
-
-    inputs: tuple[Any, ...] = ()
-    planned: Planned = field(default_factory=Planned)
-    reading: Reading | None = None
-    error: InputError | None = None
-    sources: tuple[Source, ...] = ()
-    questions: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +60,6 @@ class Dataset:
     namesakes: tuple[Source, ...] = ()
     # The rows of an uploaded sheet that would overrule a decision, which wait likewise.
     overruling: tuple[Decision, ...] = ()
-    # What the study held when it was last open, if this release reads its files differently.
-    read_earlier_as: str = ""
     # The recipe that the user has a file of, or can get back without one.
     saved: Recipe | None = None
     _parsed: dict[tuple[str, str | None], Source] = field(default_factory=dict)
@@ -96,7 +80,8 @@ class Dataset:
 
     @property
     def options(self) -> ReadOptions:
-        return self.recipe.options
+        """The user's, with any answers that keep the study as it was first read."""
+        return self.outcome.options if self.files and self.journal.reading else self.recipe.options
 
     @property
     def settings(self) -> Settings:
@@ -133,10 +118,19 @@ class Dataset:
         self, summary: str = "", sources: Sequence[Source] = (), *, as_trial: bool = False, **parts: Any
     ) -> None:
         """Replace parts of the recipe. `sources` are the files that are new in it."""
-        recipe = replace(self.recipe, **parts)
+        before = self.recipe
+        if parts.keys() & {"files", "options"}:
+            # The answers that were found for the study now become the user's own.
+            before = replace(before, options=self.options)
+        recipe = replace(before, **parts)
+        if recipe == before and "options" in parts:
+            if not self.outcome.found_earlier:
+                return
+            # The user accepts what the same options now give. Stating it makes that a change to undo.
+            recipe = replace(recipe, options=self.outcome.planned.stated(recipe.options))
         self._parsed |= {(source.name, source.sha256): source for source in sources}
         contents = {source.sha256: source.data for source in sources if source.sha256 and source.data}
-        self.journal.record(recipe, summary or change_text(self.recipe, recipe), contents, as_trial=as_trial)
+        self.journal.record(recipe, summary or change_text(before, recipe), contents, as_trial=as_trial)
 
     def choose(self, **options: Any) -> None:
         self.change(options=replace(self.options, **options))
@@ -182,38 +176,52 @@ class Dataset:
     @property
     def outcome(self) -> Outcome:
         """Read again only when the files or the reading options have changed."""
-        inputs = (self.sources, self.options)
+        inputs = (self.sources, self.recipe.options)
         if self._outcome.inputs != inputs:
             if self._outcome.inputs and not set(self._outcome.inputs[0]) <= set(inputs[0]):
                 # The earlier reading holds ratings that have been taken away.
-                self._outcome, self._edited = Outcome(), None
+                self._outcome = Outcome(((), self._outcome.inputs[1]), self._outcome.options)
+                self._edited = None
             if self.files:
                 self._outcome = self._read()
         return self._outcome
 
     def _read(self) -> Outcome:
-        earlier = self._outcome
-        # What is known so far stays, when a later step fails.
-        outcome = replace(earlier, inputs=(self.sources, self.options), error=None)
+        earlier, kept, chosen = self._outcome, self.journal.reading, self.recipe.options
+        options = (options_in(kept.options) if kept else None) or chosen
+        outcome = replace(
+            earlier, inputs=(self.sources, chosen), options=options, error=None, found_earlier=""
+        )
         try:
             known = {(each.name, each.sha256): each for each in earlier.sources}
             sources = [self._readable(known.get((each.name, each.sha256), each)) for each in self.sources]
-            outcome = replace(outcome, sources=tuple(sources))
-            planned = plan_sources(sources, self.options)
-            outcome = replace(outcome, planned=planned)
-            if planned.failures and not planned.pieces and all(each.study is None for each in sources):
-                return replace(outcome, error=planned.failures[0].error)
-            outcome = replace(outcome, questions=tuple(question_names(sources, planned, self.options)))
-            return replace(outcome, reading=build_study(sources, planned, self.options))
         except InputError as error:
-            # Without its traceback, which would keep every array of the failed reading alive.
-            return replace(outcome, error=_bare(error))
+            return outcome.failing(error)
+        outcome = replace(outcome, sources=tuple(sources))
+        outcome = outcome.read_as_before(self.recipe, kept) if kept else self._read_anew(outcome, earlier)
+        if (found := outcome.found) and not (kept and kept.ratings):
+            self.journal.keep_reading(to_keep(found))
+        return outcome
+
+    def _read_anew(self, outcome: Outcome, earlier: Outcome) -> Outcome:
+        """An undo may go back to before readings were kept. The answers that were found then still hold."""
+        chosen = self.recipe.options
+        answers = earlier.inputs[1].changes_to(earlier.options) if earlier.inputs else {}
+        if answers and self.journal.history[-1].undoes:
+            answered = outcome.read(chosen.adding(_without(answers, earlier.inputs[1])))
+            if not answered.error:
+                return answered
+        return outcome.read(chosen)
 
     def _readable(self, source: Source) -> Source:
         """A saved study comes without its edits, which are the recipe's."""
         if source.data is None:
             raise _lost(source.name)
-        return replace(source, study=source.study.original) if source.study else decoded(source, self.options)
+        return (
+            replace(source, study=source.study.original)
+            if source.study
+            else decoded(source, self.recipe.options)
+        )
 
     @property
     def study(self) -> Study | None:
@@ -222,13 +230,7 @@ class Dataset:
             return None
         inputs = (reading, self.recipe.edits)
         if self._edited is None or self._edited.inputs != inputs:
-            study, unfit = reading.study, []
-            for kept in self.recipe.edits:
-                try:
-                    study = study.replay([kept.edit])
-                except InputError:
-                    unfit.append(kept)
-            self._edited = Edited(inputs, study, tuple(unfit))
+            self._edited = Edited(inputs, *with_fitting_edits(reading.study, self.recipe.edits))
         study = self._edited.study
         described = run_provenance.only(self.provenance, {*study.all_runs, *study.original.all_runs})
         if study.provenance != described or study.decisions is not self.recipe.decisions:
@@ -338,8 +340,10 @@ class Dataset:
                 f"The study was not saved, as {names(each.name for each in failures)} cannot be read and "
                 "would be missing. Correct or remove that on the Data page."
             )
-        originals = Originals(self.recipe, self.contents) if with_originals else None
-        if originals:
+        originals = None
+        if with_originals:
+            kept, recipe = self.journal.reading, replace(self.recipe, options=self.options)
+            originals = Originals(recipe, self.contents, kept.stated if kept else "")
             # Or the file could not be opened again. The ratings need room beside the originals.
             size, fix = sum(map(len, originals.contents.values())), "Hand the original files over separately."
             limits.check(size, limits.UNPACKED_BYTES / 2, "bytes of original files", "The study", fix)
@@ -371,6 +375,16 @@ class Dataset:
         )
 
 
+def _without(answers: Mapping[str, Any], chosen: ReadOptions) -> dict[str, Any]:
+    """The answers without the user's own entries in each list."""
+    return {
+        name: tuple(each for each in value if each not in getattr(chosen, name))
+        if isinstance(value, tuple)
+        else value
+        for name, value in answers.items()
+    }
+
+
 def _are_two_notes(one: str, other: str) -> bool:
     return bool(one and other) and folded(one) != folded(other)
 
@@ -380,8 +394,3 @@ def _lost(name: str) -> InputError:
         f"The workspace’s copy of {name} is missing or damaged. Upload that file again, or remove it "
         "from the study."
     )
-
-
-def _bare(error: InputError) -> InputError:
-    error.__cause__ = error.__context__ = None
-    return error.with_traceback(None)

@@ -1,6 +1,7 @@
 """Adding, replacing and removing a study's files, with the choices that belong to them."""
 
 import hashlib
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -15,7 +16,13 @@ from reliability.reading.tables.header import grid_name, to_table
 from reliability.storage.recipe import KeptFile, files_in, new_id, next_place
 from reliability.storage.sources import decoded, kept_source
 from reliability.storage.workspace.errors import WorkspaceError
-from reliability.study.options import ReadOptions
+from reliability.study.options import ReadOptions, owners_of
+from reliability.study.question_names import find_name
+
+# A file that lacks a column with one of these roles is asked for its counterpart.
+_NEEDED_ROLES = ("item", "rater", "label")
+_OTHER_ROLES = ("run", "question-column", "text", "count", "ignore", "system", "input", "left", "right")
+Choices = list[tuple[str, str]]
 
 
 def kept_files(sources: Sequence[Source], first_place: int = 1) -> tuple[KeptFile, ...]:
@@ -56,16 +63,20 @@ def _mend(dataset: Dataset, source: Source) -> str:
 
 
 def add(dataset: Dataset, sources: Sequence[Source]) -> None:
-    """A table with the columns of an earlier one inherits the choices that were made for that one alone."""
+    """A table inherits the choices that were made for just one earlier table, the most like it."""
     if not sources:
         return
     options, models = dataset.options, []
+    earlier = dataset.sources or _last_removed(dataset)
     if not dataset.files:
-        options = _without_choices_for(options, _last_removed(dataset), sources)
+        gone = {name for source in earlier for name in _names_in(source)}
+        options = _without_choices_for(options, gone, sources)
     run_names = {new for _, new in options.rename_run} - {old for old, _ in options.rename_run}
     sources = list(_with_free_names(sources, {file.name for file in dataset.files}, run_names))
-    for source in sources if options.in_file else ():
-        for model, pairs in _inherited(source, dataset):
+    for source in sources if dataset.options.in_file else ():
+        if not dataset.files and not _names_in(source).isdisjoint(owners_of(options.in_file)):
+            continue
+        for model, pairs in _inherited(source, earlier, dataset.options):
             options = replace(options, in_file=(*options.in_file, *pairs))
             models.append(model)
     like = f", with the choices made for {names(dict.fromkeys(models), 3)}" if models else ""
@@ -112,11 +123,11 @@ def remove(dataset: Dataset, file_id: str) -> None:
     dataset.change(summary, files=rest, options=options)
 
 
-def _last_removed(dataset: Dataset) -> set[str]:
-    """The names of the files, and of their sheets, that a study without files had last."""
+def _last_removed(dataset: Dataset) -> tuple[Source, ...]:
+    """The files that a study without files had last."""
     history = reversed(dataset.journal.history)
     removed = next(filter(None, (files_in(change.old) for change in history)), ())
-    return {name for file in removed for name in _names_in(dataset.parsed(file.name, file.sha256))}
+    return tuple(dataset.parsed(file.name, file.sha256) for file in removed)
 
 
 def _without_choices_for(options: ReadOptions, gone: set[str], staying: Sequence[Source]) -> ReadOptions:
@@ -153,23 +164,42 @@ def _with_free_names(sources: Sequence[Source], taken: set[str], run_names: set[
         yield source
 
 
-def _inherited(source: Source, dataset: Dataset) -> Iterator[tuple[str, list[tuple[str, str]]]]:
-    """For each of its tables, the latest earlier table with the same columns, and that one's own choices."""
-    found: set[str] = set()
-    for earlier in reversed(dataset.outcome.sources):
-        for model, stem, columns in _headers(earlier, dataset.options):
-            own = [
-                (key, value)
-                for target, value in dataset.options.in_file
-                for owner, _, key in [target.rpartition(":")]
-                if owner in (model, stem)
-            ]
-            alike = replace(dataset.options.for_file(model, stem), in_file=())
-            for name, _, theirs in _headers(source, alike):
-                if theirs == columns and name not in found:
-                    found.add(name)
-                    if own:
-                        yield model, [(f"{name}:{key}", value) for key, value in own]
+def _inherited(
+    source: Source, earlier: Sequence[Source], options: ReadOptions
+) -> Iterator[tuple[str, Choices]]:
+    """For each of its tables, the earlier one whose columns are most alike, and that one's own choices."""
+    offers: dict[str, list[tuple[float, str, Choices]]] = {}
+    plain = list(_headers(source, replace(options, in_file=())))
+    for model, stem, columns in (table for each in reversed(earlier) for table in _headers(each, options)):
+        own = [
+            (key, value)
+            for target, value in options.in_file
+            for owner, _, key in [target.rpartition(":")]
+            if owner in (model, stem)
+        ]
+        for name, _, theirs in _headers(source, replace(options.for_file(model, stem), in_file=())):
+            if theirs == columns:
+                offers.setdefault(name, []).append((math.inf, model, own))
+        for name, _, theirs in plain:
+            likeness = len({*theirs} & {*columns}) / len({*theirs, *columns})
+            offers.setdefault(name, []).append((likeness, model, _for_other_columns(own, theirs)))
+    for name, offered in offers.items():
+        _, model, own = max(offered, key=lambda offer: offer[0])
+        if own:
+            yield model, [(f"{name}:{key}", value) for key, value in own]
+
+
+def _for_other_columns(choices: Choices, columns: list[str]) -> Choices:
+    """Those that name columns; and the layout, if the table has all the columns that it needs."""
+    lacking = {key for key, value in choices if value and not find_name(value, columns)}
+    is_whole = lacking.isdisjoint(_NEEDED_ROLES)
+    return [
+        (key, value)
+        for key, value in choices
+        if (key in _NEEDED_ROLES and (value or is_whole))
+        or (key.replace("_", "-") in _OTHER_ROLES and find_name(value, columns))
+        or (key in ("layout", "columns") and is_whole)
+    ]
 
 
 def _headers(source: Source, options: ReadOptions) -> Iterator[tuple[str, str, list[str]]]:

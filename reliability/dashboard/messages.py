@@ -45,10 +45,11 @@ def of_study(dataset: Dataset) -> None:
     _news(dataset.journal)
     _namesakes(dataset)
     _kept_without_files(dataset)
-    if dataset.read_earlier_as:
+    if earlier := dataset.outcome.found_earlier:
         say(
-            "This release reads the study’s files differently than the one that last opened it, which found "
-            f"{dataset.read_earlier_as} Check the Data page before you use these results.",
+            f"An earlier release read this study as {earlier.removesuffix('.')}. This one cannot be sure of "
+            "giving the same ratings, so it scores none until you choose a reading on the Data page. Your "
+            "files, edits and decisions are all kept.",
             "warning",
         )
 

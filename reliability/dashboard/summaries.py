@@ -7,7 +7,7 @@ from reliability.dashboard.dataset import Dataset
 from reliability.presentation import answers
 from reliability.presentation.cards import study_size_text
 from reliability.presentation.overview import fitness_of_all
-from reliability.storage.originals import shape_of
+from reliability.storage.readings import shape_of
 from reliability.storage.workspace.shelf import Summary
 
 NO_FILES, UNREAD = "It has no files.", "Its files need your attention."
@@ -34,11 +34,7 @@ def note(dataset: Dataset, *, with_verdict: bool = False) -> Summary:
         summary = Summary(study_size_text(analysis), shape_of(analysis.study))
         if summary.shape == kept.shape:
             summary = replace(summary, verdict=kept.verdict)
-        elif kept.shape:
-            dataset.read_earlier_as = kept.size
         if with_verdict:
             summary = replace(summary, verdict=verdict_of(analysis.whole))
-    # A file that is lost for now says nothing about how it is read.
-    if analysis or not kept.shape:
-        dataset.journal.summarize(summary)
+    dataset.journal.summarize(summary)
     return summary

@@ -13,7 +13,8 @@ from reliability.dashboard.dataset import LARGE_BYTES, Dataset
 from reliability.notices.errors import InputError
 from reliability.notices.wording import quoted
 from reliability.reading.source import Source
-from reliability.storage.originals import carries_originals, originals_in, shape_of
+from reliability.storage.originals import carries_originals, originals_in
+from reliability.storage.readings import KeptReading, options_as_text, ratings_of, shape_of
 from reliability.storage.recipe import Recipe, new_id, with_edits
 from reliability.storage.sources import bytes_of, kept_source
 from reliability.storage.workspace.errors import WorkspaceError
@@ -128,6 +129,8 @@ class Workspace:
         named = replace(source.recipe.provenance, title=f"{source.public_title} (copy)")
         recipe = replace(source.recipe, provenance=named)
         copy.journal.record(recipe, f"Copied from {quoted(source.title)}.", source.contents)
+        if kept := source.journal.reading:
+            copy.journal.keep_reading(kept)
         self.refusals = list(filter(None, [copy.journal.refusal]))
         self._keep_aside(copy)
         return copy
@@ -181,9 +184,15 @@ class Workspace:
         trial = Dataset(Journal(self.shelf))
         if originals:
             trial.journal.record(originals.recipe, summary, originals.contents, as_trial=True)
+            options = options_as_text(originals.recipe.options)
+            trial.journal.keep_reading(
+                KeptReading(
+                    shape=shape_of(study), ratings=ratings_of(study), options=options, stated=originals.stated
+                )
+            )
         reread = None if trial.outcome.error else trial.study
-        if originals and reread and (shape_of(reread), reread.edits) == (shape_of(study), study.edits):
-            dataset.change(summary, trial.sources, **vars(originals.recipe))
+        if originals and reread and reread.edits == study.edits:
+            dataset.change(summary, trial.sources, **vars(replace(originals.recipe, options=trial.options)))
         else:
             described: dict[str, Any] = {
                 "settings": study.settings,

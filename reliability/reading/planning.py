@@ -109,16 +109,25 @@ class Planned:
                 yield Fix(title, self._options.changes_to(replace(options, **answer.options)))
 
     def stated(self, options: ReadOptions) -> ReadOptions:
-        """With every role of every column stated for its file, so that no later reader has anything to find."""
+        """The options with each column's role stated, so that no later reader has anything to find."""
         options = replace(options, **self.proved)
         plans = {piece.name: piece.plan for piece in self.pieces}
-        for group in (each for each in self._groups if not each.case.export.platform):
-            plan = plans[group.pieces[0].name]
-            stated = {role: getattr(plan, role) or "" for role in ("run", "question_column", "text")}
-            if not any(each.option for each in plan.answers):
-                stated |= stating(group.case, plan)
+        for group in self._groups:
+            plan, export = plans[group.pieces[0].name], group.case.export
+            stated = (
+                {}
+                if export.platform or any(each.option for each in plan.answers)
+                else stating(group.case, plan)
+            )
+            if not export.platform:
+                stated |= {role: getattr(plan, role) or "" for role in ("run", "question_column", "text")}
             stated.pop("question", None)
             options = replace(options, **options.in_files(group.case.files, stated))
+        answers = [answer for plan in plans.values() for answer in plan.answers]
+        for role, holders in (("gold", answers), ("candidates", answers), ("seconds", plans.values())):
+            columns = {getattr(each, role) or "" for each in holders}
+            if len(columns) == 1 and getattr(options, role) is None:
+                options = options.adding({role: columns.pop()})
         is_open = len(self.pieces) > 1 and not options.files and not self._joins_a_study
         return replace(options, files="runs") if is_open else options
 
@@ -146,7 +155,7 @@ class Planned:
         self.question = WhichReadingError(asks, islice(self.readings(), MOST_OFFERED))
 
 
-def plan_pieces(sources: list[Source], options: ReadOptions) -> Planned:
+def plan_pieces(sources: list[Source], options: ReadOptions, *, may_lack_columns: bool = False) -> Planned:
     """`options` hold what the saved studies among the sources pass on."""
     saved = [source.study for source in sources if source.study is not None]
     grids = _chosen_grids(sources, options)
@@ -168,6 +177,8 @@ def plan_pieces(sources: list[Source], options: ReadOptions) -> Planned:
     for piece in (each for each in pieces if each not in result.rater_tables):
         alike.setdefault(_likeness(piece, options), []).append(piece)
     known = [name for piece in pieces for name in piece.body.names] + _column_choices(saved)
+    for own in (options.for_file(each.name, each.body.stem) for each in pieces if may_lack_columns):
+        known += [*own.item, own.rater or "", *own.label]
     for group in alike.values():
         try:
             case = _case(

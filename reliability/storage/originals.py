@@ -12,20 +12,23 @@ from reliability.study.fields import changed_options
 from reliability.study.settings import Settings
 from reliability.study.study import Study
 
-RECIPE, FOLDER = "originals/recipe.json", "originals/"
+RECIPE, STATED, FOLDER = "originals/recipe.json", "originals/reading.json", "originals/"
 
 
 @dataclass(frozen=True)
 class Originals:
-    """`contents` has each file's bytes under its SHA-256."""
+    """`contents` has each file's bytes under its SHA-256. `stated` is that of a `KeptReading`."""
 
     recipe: Recipe
     contents: Mapping[str, bytes]
+    stated: str = ""
 
 
 def add_originals(archive: zipfile.ZipFile, originals: Originals) -> None:
     entries = json.dumps(to_entries(replace(originals.recipe, report={}, demo="")), indent=2)
     archive.writestr(zipfile.ZipInfo(RECIPE), entries, zipfile.ZIP_DEFLATED)
+    if originals.stated:
+        archive.writestr(zipfile.ZipInfo(STATED), originals.stated, zipfile.ZIP_DEFLATED)
     for sha256, data in originals.contents.items():
         archive.writestr(zipfile.ZipInfo(FOLDER + sha256), data, zipfile.ZIP_DEFLATED, compresslevel=1)
 
@@ -40,10 +43,11 @@ def originals_in(name: str, data: bytes) -> Originals | None:
         with unpacking(name), open_zip(name, data) as archive:
             recipe = from_entries(json.loads(archive.read(RECIPE)))
             contents = {file.sha256: archive.read(FOLDER + file.sha256) for file in recipe.files}
+            stated = archive.read(STATED).decode() if STATED in archive.namelist() else ""
     except DAMAGE:
         return None
     is_whole = all(hashlib.sha256(each).hexdigest() == sha256 for sha256, each in contents.items())
-    return Originals(replace(recipe, report={}, demo=""), contents) if contents and is_whole else None
+    return Originals(replace(recipe, report={}, demo=""), contents, stated) if contents and is_whole else None
 
 
 def saved_files_of(study: Study) -> list[bytes]:
@@ -69,14 +73,5 @@ def carried_originals(study: Study, settings: Settings) -> Originals | None:
         provenance=replace(study.provenance, runs=runs),
         decisions=study.decisions,
     )
-    return Originals(recipe, {sha256: data for each in found for sha256, data in each.contents.items()})
-
-
-def shape_of(study: Study) -> str:
-    """Equal for two readings of the same files, unless the reader has changed its mind about them."""
-    shape = [
-        [each.name, each.level, each.run_names, each.order]
-        + [len(part) for part in (each.items, each.raters, each.scale.labels, each.records)]
-        for each in study.original.by_name.values()
-    ]
-    return hashlib.sha256(json.dumps(shape).encode()).hexdigest()[:16]
+    contents = {sha256: data for each in found for sha256, data in each.contents.items()}
+    return Originals(recipe, contents, found[0].stated)

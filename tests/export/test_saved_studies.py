@@ -29,7 +29,11 @@ def test_a_demo_reopens_with_identical_results(key):
 
 @pytest.mark.parametrize("seed", range(15))
 def test_a_random_edited_study_reopens_whole(seed):
-    study = reliability.read({"b": frame_of(seed), "a": frame_of(seed)[5:]})
+    runs = {"b": frame_of(seed), "a": frame_of(seed)[5:]}
+    try:
+        study = reliability.read(runs)
+    except reliability.InputError as question:
+        study = reliability.read(runs, **question.readings[-1]["keywords"])
     edited = (
         study.exclude_raters(study.main.raters[-1:])
         .drop_labels(study.labels[:1])

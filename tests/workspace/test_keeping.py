@@ -3,15 +3,13 @@
 import io
 import json
 import random
-import sqlite3
 import stat
 import zipfile
-from contextlib import closing
 
 import pytest
 
 from reliability.dashboard import files, summaries
-from reliability.storage.originals import RECIPE
+from reliability.storage.originals import RECIPE, STATED
 from reliability.storage.workspace.history import to_redo, to_undo
 from reliability.study.options import ReadOptions
 from tests.files import ratings, read
@@ -118,7 +116,7 @@ def test_next_months_file_inherits_even_the_choices_for_one_file(tmp_path):
     odd = ("p", "q", "r", "s")
     dataset = upload(tab(tmp_path), ours=sheet(1), vendor=sheet(2, odd))
     own = {"layout": "long", "item": "q", "rater": "p", "label": "r"}
-    dataset.choose(rename={"cat": "pet"}, **dataset.options.in_files(["vendor.csv"], own))
+    dataset.choose(rename={"cat": "pet"}, files="runs", **dataset.options.in_files(["vendor.csv"], own))
     dataset.edit(lambda study: study.drop_labels(["bird"]))
     later = upload(tab(tmp_path, dataset.id), ours2=sheet(1), vendor2=sheet(2, odd))
     frame = later.study.to_frame()
@@ -224,6 +222,7 @@ def test_originals_that_do_not_give_the_saved_ratings_are_not_used(tmp_path, fau
     )
     if fault == "another reading":
         members[RECIPE] = json.dumps(json.loads(members[RECIPE]) | {"options/missing": ["bird"]})
+        del members[STATED]
     elif fault == "another content":
         members[first] = sheet(77)
     else:
@@ -244,14 +243,3 @@ def test_the_list_keeps_a_verdict_until_it_may_be_wrong(tmp_path):
     assert [each.summary for each in space.shelf.listings("äRG")] == [noted]
     dataset.choose(missing=("bird",))
     assert space.shelf.listing(dataset.id).summary.verdict == ""
-    assert not dataset.read_earlier_as
-
-
-def test_a_release_that_reads_the_files_differently_says_so(tmp_path):
-    dataset = upload(tab(tmp_path), a=sheet())
-    summaries.note(dataset)
-    summaries.note(same := tab(tmp_path, dataset.id).current)
-    with closing(sqlite3.connect(tmp_path / "workspace.sqlite")) as db, db:
-        db.execute("UPDATE studies SET shape = 'other', size = '9 ratings'")
-    summaries.note(later := tab(tmp_path, dataset.id).current)
-    assert (same.read_earlier_as, later.read_earlier_as) == ("", "9 ratings")

@@ -40,6 +40,16 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE INDEX shares_by_person ON shares (person)",
         "CREATE INDEX files_by_content ON files (sha256)",
     ),
+    (
+        """CREATE TABLE readings (
+            study TEXT NOT NULL REFERENCES studies ON DELETE CASCADE, inputs TEXT NOT NULL,
+            size TEXT NOT NULL, shape TEXT NOT NULL,
+            ratings TEXT NOT NULL, options TEXT NOT NULL, stated TEXT NOT NULL, PRIMARY KEY (study, inputs)
+        )""",
+        # A verdict without a shape says that the study could not be read.
+        """INSERT INTO readings SELECT id, '', size, shape, '', '', '' FROM studies
+            WHERE shape != '' OR verdict = ''""",
+    ),
 )
 _CAUSES = {
     sqlite3.SQLITE_FULL: "the disk is full",

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from reliability.storage.readings import KeptReading, inputs_of
 from reliability.storage.recipe import (
     Entries,
     Recipe,
@@ -55,6 +56,8 @@ class Journal:
         self._entries: Entries = {}
         self._written: list[Change] = []
         self._contents: dict[str, bytes] = {}
+        self._readings: dict[str, KeptReading] = {}
+        self._unwritten_readings: dict[str, KeptReading] = {}
         # Every change up to this revision is in `_written`.
         self._revision = 0
         self._is_trial = self._is_behind = False
@@ -78,6 +81,16 @@ class Journal:
     @property
     def can_edit(self) -> bool:
         return self.role != "view"
+
+    @property
+    def reading(self) -> KeptReading | None:
+        """What the present files gave under the present options, if they have been read before."""
+        return self._readings.get(inputs_of(self.recipe))
+
+    def keep_reading(self, kept: KeptReading) -> None:
+        inputs = inputs_of(self.recipe)
+        self._readings[inputs] = self._unwritten_readings[inputs] = kept
+        self._write_readings()
 
     def content(self, sha256: str) -> bytes | None:
         if sha256 in self._contents:
@@ -191,6 +204,14 @@ class Journal:
                 self._revision += not self._is_behind
         if not self.unwritten:
             self._contents = {}
+            self._write_readings()
+
+    def _write_readings(self) -> None:
+        """They are nobody's work, so a disk that refuses them is no trouble to report."""
+        with suppress(WorkspaceError):
+            for inputs in list(self._unwritten_readings) if self.is_kept else ():
+                self.shelf.keep_reading(self.id, inputs, self._unwritten_readings[inputs])
+                del self._unwritten_readings[inputs]
 
     def _take_back(self, count: int) -> None:
         entries = self._entries
@@ -203,6 +224,7 @@ class Journal:
     def _load(self) -> None:
         stored = self.shelf.load(self.id, self._revision)
         self._rebuild(stored.entries)
+        self._readings = stored.readings | self._unwritten_readings
         own = {change.id for change in self._written[self._revision :]}
         self.news += [change for change in stored.changes if change.id not in own]
         self._written[self._revision :] = stored.changes

@@ -7,6 +7,7 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Literal
 
+from reliability.storage.readings import KeptReading, inputs_of
 from reliability.storage.recipe import (
     DAMAGE,
     Entries,
@@ -37,12 +38,13 @@ _VISIBLE = """(
     UNION ALL
     SELECT studies.*, role FROM shares JOIN studies ON id = study WHERE person = :person
 )"""
+_READING = "size, shape, ratings, options, stated"
 _MATCHING = "instr(casefold(title), casefold(:text)) AND (:demos OR NOT is_demo)"
 
 
 @dataclass(frozen=True)
 class Summary:
-    """What was last worked out from a study. `shape` tells whether its files are still read alike."""
+    """What was last worked out from a study. The verdict holds while the `shape` stays the same."""
 
     size: str = ""
     shape: str = ""
@@ -63,11 +65,15 @@ class Listing:
 
 @dataclass(frozen=True)
 class Stored:
-    """A study at one moment, with the changes after the revision that was asked for."""
+    """A study at one moment, with the changes after the revision that was asked for.
+
+    `readings` are under the `inputs_of` the recipes that gave them.
+    """
 
     listing: Listing
     entries: Entries
     changes: list[Change]
+    readings: dict[str, KeptReading]
 
 
 class Shelf:
@@ -107,7 +113,9 @@ class Shelf:
         with self._database.reading() as db:
             listing = self._listing(db, study)
             changes = list(map(_change_of, db.execute(query, (study, after))))
-            return Stored(listing, _entries(db, study), changes)
+            rows = db.execute(f"SELECT inputs, {_READING} FROM readings WHERE study = ?", (study,)).fetchall()
+            readings = {inputs or _present_inputs(db, study): KeptReading(*kept) for inputs, *kept in rows}
+            return Stored(listing, _entries(db, study), changes, readings)
 
     def content(self, study: str, sha256: str) -> bytes | None:
         """None when the file is missing or damaged."""
@@ -145,6 +153,7 @@ class Shelf:
             if now == change.new:
                 return 0
             self._add_files(db, listing, added)
+            _tie_to_inputs(db, study)
             _apply(db, listing, change)
             return listing.revision + 1
 
@@ -162,6 +171,19 @@ class Shelf:
             db.execute(
                 "UPDATE studies SET size = ?, shape = ?, verdict = ? WHERE id = ? AND revision = ?",
                 (*astuple(summary), study, revision),
+            )
+
+    def keep_reading(self, study: str, inputs: str, kept: KeptReading) -> None:
+        """Also for someone who may only view, as a reading whose ratings are known is never replaced."""
+        with self._database.writing() as db:
+            self._listing(db, study)
+            _tie_to_inputs(db, study)
+            db.execute(
+                "DELETE FROM readings WHERE study = ? AND inputs = ? AND ratings = ''", (study, inputs)
+            )
+            db.execute(
+                f"INSERT OR IGNORE INTO readings (study, inputs, {_READING}) VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (study, inputs, *astuple(kept)),
             )
 
     def shares(self, study: str) -> dict[str, Role]:
@@ -262,6 +284,17 @@ def _apply(db: sqlite3.Connection, listing: Listing, change: Change) -> None:
     )
     if affects_results(change.new):
         db.execute("UPDATE studies SET size = '', shape = '', verdict = '' WHERE id = ?", (study,))
+
+
+def _tie_to_inputs(db: sqlite3.Connection, study: str) -> None:
+    """What release 2 noted has no `inputs`, and is about the study as it stands before its next change."""
+    if db.execute("SELECT 1 FROM readings WHERE study = ? AND inputs = ''", (study,)).fetchone():
+        inputs = _present_inputs(db, study)
+        db.execute("UPDATE readings SET inputs = ? WHERE study = ? AND inputs = ''", (inputs, study))
+
+
+def _present_inputs(db: sqlite3.Connection, study: str) -> str:
+    return inputs_of(recipe_of(_entries(db, study, "key GLOB 'files/*' OR key GLOB 'options/*'")))
 
 
 def _entries(db: sqlite3.Connection, study: str, condition: str = "1") -> Entries:
