@@ -50,7 +50,7 @@ class Outcome:
         """The sources under these options. What is known so far stays, when a later step fails."""
         outcome, sources = replace(self, options=options), list(self.sources)
         try:
-            planned = plan_sources(sources, options, may_lack_columns=True)
+            planned = plan_sources(sources, options)
             outcome = replace(outcome, planned=planned)
             if planned.failures and not planned.pieces and all(each.study is None for each in sources):
                 return replace(outcome, error=planned.failures[0].error)

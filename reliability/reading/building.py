@@ -51,12 +51,9 @@ def read_sources(sources: list[Source], options: ReadOptions) -> Study:
     return build_study(sources, planned, options).study
 
 
-def plan_sources(sources: list[Source], options: ReadOptions, *, may_lack_columns: bool = False) -> Planned:
-    """With `may_lack_columns`, a chosen column that no file has is asked about, and is no slip of the pen."""
+def plan_sources(sources: list[Source], options: ReadOptions) -> Planned:
     saved = [source.study for source in sources if source.study is not None]
-    return plan_pieces(
-        without_guards(sources), with_inherited(options, saved), may_lack_columns=may_lack_columns
-    )
+    return plan_pieces(without_guards(sources), with_inherited(options, saved))
 
 
 def question_names(sources: list[Source], planned: Planned, options: ReadOptions) -> list[str]:

@@ -155,7 +155,7 @@ class Planned:
         self.question = WhichReadingError(asks, islice(self.readings(), MOST_OFFERED))
 
 
-def plan_pieces(sources: list[Source], options: ReadOptions, *, may_lack_columns: bool = False) -> Planned:
+def plan_pieces(sources: list[Source], options: ReadOptions) -> Planned:
     """`options` hold what the saved studies among the sources pass on."""
     saved = [source.study for source in sources if source.study is not None]
     grids = _chosen_grids(sources, options)
@@ -177,8 +177,10 @@ def plan_pieces(sources: list[Source], options: ReadOptions, *, may_lack_columns
     for piece in (each for each in pieces if each not in result.rater_tables):
         alike.setdefault(_likeness(piece, options), []).append(piece)
     known = [name for piece in pieces for name in piece.body.names] + _column_choices(saved)
-    for own in (options.for_file(each.name, each.body.stem) for each in pieces if may_lack_columns):
-        known += [*own.item, own.rater or "", *own.label]
+    if any(source.data for source in sources):
+        # A kept file's columns were picked from a list. One that is gone is no typing error: ask.
+        for own in (options.for_file(each.name, each.body.stem) for each in pieces):
+            known += [*own.item, own.rater or "", *own.label]
     for group in alike.values():
         try:
             case = _case(

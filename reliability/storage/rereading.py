@@ -121,7 +121,7 @@ def _keyed_for(item: str, found: Found, sources: list[Source]) -> Iterator[Found
 def _tables(sources: list[Source], options: ReadOptions) -> Iterator[ReadOptions]:
     """The options as they are, and then with each reading that the tables allow."""
     with suppress(InputError):
-        planned = plan_sources(sources, options, may_lack_columns=True)
+        planned = plan_sources(sources, options)
         if not planned.question:
             yield options
         cells = sum(len(piece.body) * len(piece.body.names) for piece in planned.pieces)
@@ -137,7 +137,7 @@ def _read(sources: list[Source], options: ReadOptions) -> Found | None:
     """What these options give with the labels taken literally, as release 2 took them; or None."""
     for _ in range(_QUESTIONS_ANSWERED):
         try:
-            planned = plan_sources(sources, options, may_lack_columns=True)
+            planned = plan_sources(sources, options)
             return Found(options, planned, build_study(sources, planned, options))
         except InputError as error:
             if not (isinstance(error, WhichReadingError) and error.doubts):
@@ -158,7 +158,7 @@ def _questions_of_shape(study: Study, shape: str) -> list[str] | None:
 def _as_it_stands(sources: list[Source], options: ReadOptions) -> Found | None:
     """Of a study that release 2 never showed: the proved reading, or the likeliest that uses all columns."""
     try:
-        planned = plan_sources(sources, options, may_lack_columns=True)
+        planned = plan_sources(sources, options)
     except InputError:
         return None
     if not planned.question:

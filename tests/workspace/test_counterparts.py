@@ -3,6 +3,7 @@
 import pytest
 
 from reliability.dashboard import files
+from reliability.dashboard.data.proposal import proposal
 from reliability.notices.errors import WhichReadingError
 from tests.files import as_csv
 from tests.workspace.tabs import sheet, tab, upload
@@ -55,6 +56,15 @@ def test_a_corrected_file_among_others_is_not_left_out(tmp_path):
     files.settle_namesakes(dataset, dataset.namesakes, "replace")
     answer(dataset, "may.csv")
     assert dataset.study.run_names == ["may", "april"]
+
+
+def test_the_data_page_asks_about_a_corrected_file(tmp_path, visit):
+    space, dataset = study_of_may(tmp_path / "studies", alone=True)
+    upload(space, may=checked("animal"))
+    files.settle_namesakes(dataset, dataset.namesakes, "replace")
+    pages = visit(dataset.id).go("data")
+    assert any("there is no column “pet”" in each.label for each in pages.app.radio)
+    assert proposal(pages.dataset).study is not None
 
 
 def test_a_file_with_a_further_column_gets_the_choice(tmp_path):
