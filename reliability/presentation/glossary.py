@@ -62,11 +62,6 @@ TERMS = {
     "shift_p_value": Term(
         "Shift p", "p", "A paired test of whether the runs’ final labels shifted. Below 0.05, they did."
     ),
-    "alpha_difference": Term(
-        "Alpha, first minus second",
-        "signed",
-        "Negative when alpha rose from the first run to the second.",
-    ),
     "alpha_change": Term(
         "Change in alpha", "signed", "Second run minus first, with an interval over new items and new raters."
     ),

@@ -186,7 +186,8 @@ def test_a_dataset_card_gives_shares_and_no_instructions(public_data):
     assert all(share in advice(card)["shares-moved"] for share in ("74%", "58%", "82%"))
     assert not any(step["action"][:20] in text for step in card.to_dict()["judgement"]["next"])
     change = card.table("pairs").iloc[0]
-    assert change["alpha_change"] == -change["alpha_difference"] == approx(0.58, abs=0.005)
+    difference = card.to_dict()["pairs"][0]["alpha_difference"]["value"]
+    assert change["alpha_change"] == -difference == approx(0.58, abs=0.005)
 
 
 def test_the_methods_paragraph_and_latex_carry_what_clinical_reviewers_ask_for():

@@ -53,7 +53,7 @@ def test_values_are_those_of_the_tokens_as_items(seed):
     for name, columns in {
         "runs": "alpha variability_mean variability_sd",
         "categories": "share alpha label_sd",
-        "pairs": "xrr normalized_xrr ground_truth alpha_difference",
+        "pairs": "xrr normalized_xrr ground_truth alpha_change",
         "category_pairs": "xrr normalized_xrr ground_truth",
         "raters": "rater_agreement alpha_without",
     }.items():

@@ -14,9 +14,9 @@ from reliability.stats.estimate import Estimate
 def pairs(analysis: Analysis, chosen: list[PairResults] | None = None) -> pd.DataFrame:
     measure = analysis.pairs[0].stability.measure if analysis.pairs else "spearman"
     return frame(
-        f"first_run second_run items {measure} p_value chi_square stability xrr~ normalized_xrr~ "
-        "replicability ground_truth~ observed_agreement chance_agreement above_chance shift_p_value "
-        "alpha_difference~ note alpha_change~ xrr_of_different_raters~ replicability_could_be",
+        f"first_run second_run items alpha_change~ {measure} p_value chi_square stability "
+        "xrr~ xrr_of_different_raters~ normalized_xrr~ replicability replicability_could_be "
+        "ground_truth~ observed_agreement chance_agreement above_chance shift_p_value note",
         map(_pair_row, chosen or analysis.pairs),
     )
 
@@ -31,18 +31,15 @@ def pairs_to_show(analysis: Analysis, chosen: list[PairResults] | None = None) -
 
 def _pair_row(pair: PairResults) -> tuple[object, ...]:
     stable, across, final = pair.stability, pair.replication, pair.ground_truth
+    replicability = verdicts.replicability(pair)
     return (
-        *(*pair.names, pair.items),
+        *(*pair.names, pair.items, pair.difference.change),
         *(stable.value, stable.p_value, stable.chi_square, verdicts.stability(pair).verdict),
-        *(across.xrr, across.normalized, verdicts.replicability(pair).verdict),
+        *(across.xrr, pair.xrr_of_different_raters or Estimate(None), across.normalized),
+        *(replicability.verdict, doubt(replicability)),
         *(final.alpha, final.observed_agreement, final.chance_agreement, (final.alpha.low or 0) > 0),
-        *(pair.label_shift.p_value, pair.difference.estimate),
+        pair.label_shift.p_value,
         pair.normalized.reason or stable.reason or final.alpha.reason,
-        *(
-            pair.difference.change,
-            pair.xrr_of_different_raters or Estimate(None),
-            doubt(verdicts.replicability(pair)),
-        ),
     )
 
 

@@ -36,12 +36,12 @@ def measured(analysis: Analysis) -> pd.DataFrame:
 
 def needs(analysis: Analysis) -> pd.DataFrame:
     return frame(
-        f"run ratings_per_item {_NEED} pilot_items paper_raters pool pool_limited note items_to_settle",
+        f"run ratings_per_item {_NEED} items_to_settle pilot_items paper_raters pool pool_limited note",
         (
             (
-                *(run.name, run.data.typical_ratings, *_cells(need(run)), pilot_items(run)),
+                *(run.name, run.data.typical_ratings, *_cells(need(run))),
+                *(run.forecast.items_to_settle, pilot_items(run)),
                 *(run.power.raters, run.power.pool, run.power.pool_limited, run.forecast.doubt),
-                run.forecast.items_to_settle,
             )
             for run in analysis.runs
         ),

@@ -11,15 +11,14 @@ from reliability.notices.wording import listed
 
 def questions(analysis: Analysis) -> pd.DataFrame:
     return frame(
-        "question level run items raters ratings alpha~ agreement variability_mean variability note "
-        "agreement_could_be",
+        "question level run items raters ratings alpha~ agreement agreement_could_be "
+        "variability_mean variability note",
         (
             (
                 *(each.question.name, each.question.level, run.name),
                 *(run.data.n_items, run.data.n_raters, run.data.n_ratings),
-                *(run.alpha, verdicts.agreement(run).verdict),
+                *(run.alpha, verdicts.agreement(run).verdict, doubt(verdicts.agreement(run))),
                 *(run.variability.mean, verdicts.variability(run).verdict, run.alpha.reason),
-                doubt(verdicts.agreement(run)),
             )
             for each in analysis.each
             for run in each.runs

@@ -122,20 +122,13 @@ def groups(analysis: Analysis, column: str | None = None) -> pd.DataFrame:
 
 def judges(analysis: Analysis) -> pd.DataFrame:
     return frame(
-        "judge run items passes winning_rate advantage_probability xrr~ human_alpha~ note stands_in "
-        "passes_stricter constant_passes humans_tested humans_left_out",
+        "judge run items stands_in passes passes_stricter constant_passes winning_rate advantage_probability "
+        "xrr~ human_alpha~ humans_tested humans_left_out note",
         (
             (
-                j.name,
-                j.run,
-                j.items,
-                j.test.passes,
-                j.test.winning_rate,
-                j.test.advantage_probability,
-                j.xrr,
-                j.human_alpha,
-                j.test.reason,
-                *(j.stands_in, j.stricter.passes, j.constant.passes, j.test.humans, j.test.untested),
+                *(j.name, j.run, j.items, j.stands_in, j.test.passes, j.stricter.passes, j.constant.passes),
+                *(j.test.winning_rate, j.test.advantage_probability, j.xrr, j.human_alpha),
+                *(j.test.humans, j.test.untested, j.test.reason),
             )
             for j in judging.judges(analysis)
         ),

@@ -15,14 +15,14 @@ from reliability.analysis.what_if import headline
 
 def runs(analysis: Analysis) -> pd.DataFrame:
     return frame(
-        "run items raters ratings alpha~ agreement variability_mean variability_sd variability ties "
-        "note agreement_could_be",
+        "run items raters ratings alpha~ agreement agreement_could_be "
+        "variability_mean variability_sd variability ties note",
         (
             (
                 *(run.name, run.data.n_items, run.data.n_raters, run.data.n_ratings),
-                *(run.alpha, verdicts.agreement(run).verdict),
+                *(run.alpha, verdicts.agreement(run).verdict, doubt(verdicts.agreement(run))),
                 *(run.variability.mean, run.variability.sd, verdicts.variability(run).verdict),
-                *(open_ties(run), run.alpha.reason, doubt(verdicts.agreement(run))),
+                *(open_ties(run), run.alpha.reason),
             )
             for run in analysis.runs
         ),
@@ -32,9 +32,9 @@ def runs(analysis: Analysis) -> pd.DataFrame:
 def coefficients(analysis: Analysis, chosen: list[RunResults] | None = None) -> pd.DataFrame:
     """All of them; or for `chosen` runs, those worth showing."""
     return frame(
-        "run coefficient value~ note weights",
+        "run coefficient weights value~ note",
         (
-            (run.name, name, found, found.reason, run.weights_of(name))
+            (run.name, name, run.weights_of(name), found, found.reason)
             for run in chosen or analysis.runs
             for name, found in {
                 "alpha": run.alpha,
