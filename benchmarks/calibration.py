@@ -11,8 +11,8 @@ from benchmarks import public_data
 from benchmarks.populations import Population
 from benchmarks.tables import print_table
 from reliability.stats.alpha import alpha
+from reliability.stats.alpha_differences import alpha_difference, alpha_spread
 from reliability.stats.counts import Counts
-from reliability.stats.difference import alpha_difference, alpha_spread
 from reliability.stats.estimate import Estimate
 from reliability.stats.ground_truth import ground_truth
 from reliability.stats.metric import Metric

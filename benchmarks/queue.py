@@ -13,14 +13,13 @@ from benchmarks import public_data, stopping_rules
 from benchmarks.stopping_rules import START
 from benchmarks.tables import print_table
 from reliability.analysis.queue import promised
+from reliability.stats.allocation import Purchases, evenly
 from reliability.stats.arrays import Floats, Ints
 from reliability.stats.counts import Counts
 from reliability.stats.forecast.curve import forecast
 from reliability.stats.ground_truth import ground_truth, ground_truth_terms
 from reliability.stats.metric import Metric
-from reliability.stats.panels.allocation import Purchases, evenly
-from reliability.stats.panels.means import MOST_MORE
-from reliability.stats.panels.prospects import prospects
+from reliability.stats.prospects import MOST_MORE, prospects
 from reliability.stats.votes import final_labels
 
 # Small datasets are dealt more often, until this many items were dealt from each run.

@@ -7,11 +7,10 @@ import numpy as np
 
 from benchmarks.tables import print_table
 from reliability.analysis.raters import OUT_OF_LINE
+from reliability.stats.counts import Ratings
 from reliability.stats.groups import group_associations
 from reliability.stats.metric import Metric
-from reliability.stats.rater_flags import rater_flags
-from reliability.stats.raters import rater_agreement
-from reliability.stats.ratings import Ratings
+from reliability.stats.raters import rater_agreement, rater_flags
 from reliability.study.kinds import KINDS
 
 RATERS, EACH_RATES, PER_ITEM = 40, 50, 5

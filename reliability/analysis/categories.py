@@ -7,7 +7,7 @@ import numpy as np
 from reliability.analysis.memo import remembered
 from reliability.analysis.results import Analysis
 from reliability.stats.arrays import Floats, Ints, divide, mean_of_defined
-from reliability.stats.coincidences import Confusions, confusions
+from reliability.stats.confusions import Confusions, confusions
 
 FAR_BELOW, FAIR_PART, MOST_CONFUSIONS = 0.15, 0.15, 5
 ORDERS = ("lowest alpha", "highest alpha", "lowest xRR", "commonest", "by label")

@@ -14,8 +14,7 @@ from reliability.notices.wording import listed, quoted
 from reliability.reading.formats.grid import tidy
 from reliability.stats.arrays import Ints, Mask
 from reliability.stats.estimate import finite
-from reliability.stats.panels.means import OfMeans
-from reliability.stats.panels.prospects import OfVotes, prospects
+from reliability.stats.prospects import OfMeans, OfVotes, prospects
 from reliability.study.decisions import EMPTY_SET, IN_A_SET, Decision, checked
 from reliability.study.question import Question
 from reliability.study.records import CONTENT, WRITTEN_KEY

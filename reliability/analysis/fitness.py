@@ -11,9 +11,9 @@ from reliability.analysis.planning import need
 from reliability.analysis.queue import final_now
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
-from reliability.stats import shares
 from reliability.stats.estimate import Estimate
 from reliability.stats.ground_truth import CUT_OFF
+from reliability.stats.label_shares import between_panels, of_a_panel
 from reliability.stats.lazy import lazy
 
 Use = Literal["single ratings", "final labels", "label shares", "not yet"]
@@ -132,7 +132,7 @@ def _evidence(analysis: Analysis) -> dict[Use, Evidence]:
     runs, pairs = analysis.runs, independent_pairs(analysis)
 
     def of_run(run: RunResults) -> Estimate:
-        return shares.of_a_panel(run.alpha, run.data.typical_ratings)
+        return of_a_panel(run.alpha, run.data.typical_ratings)
 
     single = [*(run.alpha for run in runs), *(pair.replication.xrr for pair in pairs)]
     measured = _defined([pair.ground_truth.alpha for pair in pairs])
@@ -140,7 +140,7 @@ def _evidence(analysis: Analysis) -> dict[Use, Evidence]:
     forecast = _defined([final_now(run) for run in runs if run.index not in compared])
     as_shares = [
         *map(of_run, runs),
-        *(shares.between_panels(of_run(pair.first), of_run(pair.second), pair.normalized) for pair in pairs),
+        *(between_panels(of_run(pair.first), of_run(pair.second), pair.normalized) for pair in pairs),
     ]
     has_shares = not analysis.question.final.averages and all(
         run.data.typical_ratings >= FEWEST_FOR_SHARES for run in runs

@@ -9,12 +9,10 @@ from reliability.analysis.run_results import Measures, RunResults
 from reliability.notices.notice import Notice
 from reliability.stats.alt_test import AltTest
 from reliability.stats.arrays import Floats, Ints
-from reliability.stats.counts import Counts
-from reliability.stats.estimate import Estimate
-from reliability.stats.estimates import Estimates
+from reliability.stats.counts import Counts, Ratings
+from reliability.stats.estimate import Estimate, Estimates
 from reliability.stats.kinds import Kind
-from reliability.stats.rater_flags import Flag
-from reliability.stats.ratings import Ratings
+from reliability.stats.raters import Flag
 from reliability.study.kinds import code_of
 from reliability.study.question import Question
 from reliability.study.run import Run

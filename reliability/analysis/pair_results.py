@@ -10,20 +10,18 @@ import numpy as np
 from reliability.analysis.memo import Results, remembered
 from reliability.analysis.revisits import revisited
 from reliability.analysis.run_results import ItemRun, Measures, RunResults
-from reliability.stats import dawid_skene, reasons
+from reliability.stats.alpha_differences import Difference, alpha_difference
 from reliability.stats.counts import Counts, shared_items
-from reliability.stats.difference import Difference, alpha_difference
-from reliability.stats.estimate import Estimate
+from reliability.stats.estimate import NO_RATERS, NO_SHARED_ITEMS, SAME_FINAL_LABEL, Estimate
 from reliability.stats.forecast.measured import MeasuredPoint, measured_curve
 from reliability.stats.ground_truth import GroundTruth, between_votes, ground_truth
 from reliability.stats.item_change import ItemChanges, item_changes
 from reliability.stats.kinds import Aggregate
-from reliability.stats.label_shift import LabelShift, label_shift
+from reliability.stats.label_shares import LabelShift, ShareChanges, label_shift, share_changes
 from reliability.stats.metric import Metric
 from reliability.stats.per_label import LabelReplication, label_replications, label_xrrs
-from reliability.stats.shares import ShareChanges, share_changes
 from reliability.stats.stability import Stability, label_stabilities, stability
-from reliability.stats.votes import final_labels
+from reliability.stats.votes import dawid_skene_fits_in_memory, dawid_skene_labels, final_labels
 from reliability.stats.xrr import Replication, replication, xrr_of_different_raters
 
 MOST_RUNS_IN_ALL_PAIRS = 5
@@ -241,9 +239,9 @@ class ItemPair(PairResults):
         if isinstance(votes[0], str) or isinstance(votes[1], str):
             return Estimate.undefined(next(each for each in votes if isinstance(each, str)))
         if not self.items:
-            return Estimate.undefined(reasons.NO_SHARED_ITEMS)
+            return Estimate.undefined(NO_SHARED_ITEMS)
         shared = shared_items(votes[0], votes[1])
-        return between_votes(*shared, self.question.scale.metric).estimate(reasons.SAME_FINAL_LABEL)
+        return between_votes(*shared, self.question.scale.metric).estimate(SAME_FINAL_LABEL)
 
 
 @remembered()
@@ -253,7 +251,7 @@ def weighted_votes(run: ItemRun) -> Counts | str:
     if not run.metric.kind.votes_for_one:
         return NO_DAWID_SKENE
     if ratings is None:
-        return reasons.NO_RATERS
-    if not dawid_skene.fits_in_memory(ratings):
+        return NO_RATERS
+    if not dawid_skene_fits_in_memory(ratings):
         return "Dawid-Skene would not fit in memory with this many labels, items and raters."
-    return dawid_skene.likeliest_labels(ratings)
+    return dawid_skene_labels(ratings)

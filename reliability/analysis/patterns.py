@@ -13,9 +13,9 @@ from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.stats.alpha import alpha
 from reliability.stats.estimate import Estimate, finite
 from reliability.stats.kinds import INTERVAL, Aggregate
+from reliability.stats.label_shares import of_a_panel
 from reliability.stats.measurement import Offsets, steady_offsets
 from reliability.stats.metric import Metric
-from reliability.stats.shares import of_a_panel
 
 MANY_RATINGS = 7
 FEW_ITEMS = 0.25

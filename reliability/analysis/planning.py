@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from reliability.analysis.run_results import RunResults
 from reliability.stats.estimate import Estimate
 from reliability.stats.forecast.curve import Forecast
-from reliability.stats.pilot import items_for_width
+from reliability.stats.jackknife import items_for_width
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,11 @@ from reliability.analysis.item_texts import final_label_texts
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.analysis.verdicts import displayed
+from reliability.stats.allocation import Purchases, evenly
 from reliability.stats.arrays import Ints
 from reliability.stats.estimate import Estimate
 from reliability.stats.forecast.curve import Forecast
-from reliability.stats.panels.allocation import Purchases, evenly
-from reliability.stats.panels.means import MOST_MORE, OfMeans
-from reliability.stats.panels.prospects import OfVotes
+from reliability.stats.prospects import MOST_MORE, OfMeans, OfVotes
 from reliability.stats.votes import tied_items
 from reliability.study.column import Column
 

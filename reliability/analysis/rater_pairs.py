@@ -7,8 +7,8 @@ import numpy as np
 
 from reliability.analysis.memo import remembered
 from reliability.analysis.run_results import ItemRun, RunResults
-from reliability.stats import companions
 from reliability.stats.arrays import Floats
+from reliability.stats.coefficients import weighted_kappas
 from reliability.stats.counts import Counts, shared_items
 from reliability.stats.estimate import Estimate
 from reliability.stats.kinds import NOMINAL
@@ -42,7 +42,7 @@ class RaterPair:
     @property
     def kappas(self) -> dict[str, Estimate]:
         if self.scale.kind.ordered and self.scale.has_categories:
-            return companions.weighted_kappas(self.first, self.second, self.scale.metric.numbers)
+            return weighted_kappas(self.first, self.second, self.scale.metric.numbers)
         unweighted = xrr(self.first, self.second, Metric(NOMINAL))
         return {"cohen_kappa_unweighted": unweighted}
 

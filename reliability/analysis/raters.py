@@ -10,11 +10,10 @@ from reliability.analysis.memo import remembered
 from reliability.analysis.results import Analysis
 from reliability.analysis.revisits import revisited
 from reliability.analysis.run_results import ItemRun, RunResults
-from reliability.stats import raters, reasons
+from reliability.stats import raters
 from reliability.stats.arrays import Floats, divide
-from reliability.stats.estimate import Estimate
-from reliability.stats.estimates import Estimates
-from reliability.stats.rater_flags import Flag
+from reliability.stats.estimate import NO_RATERS, Estimate, Estimates
+from reliability.stats.raters import Flag
 from reliability.study.run import Run
 from reliability.study.spelling import number
 
@@ -105,7 +104,7 @@ def _standing(run: RunResults) -> Standing:
     """Far cheaper than the profiles, which the overview of many questions does not need."""
     ratings = run.data.ratings
     if ratings is None:
-        return Estimates.undefined(0, reasons.NO_RATERS), np.zeros(0), []
+        return Estimates.undefined(0, NO_RATERS), np.zeros(0), []
     return scoring_of(run.kind).standing(run, ratings.pairable())
 
 

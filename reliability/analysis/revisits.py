@@ -4,7 +4,7 @@ import numpy as np
 
 from reliability.analysis.memo import Results, remembered
 from reliability.stats.arrays import Mask
-from reliability.stats.ratings import revisited_items
+from reliability.stats.counts import revisited_items
 
 
 def revisited(results: Results) -> Mask:

@@ -7,16 +7,28 @@ from typing import Any
 import numpy as np
 
 from reliability.analysis.memo import Results, remembered
-from reliability.stats import companions, content_analysis, icc
 from reliability.stats.alpha import alpha, alpha_value
+from reliability.stats.alpha_differences import AlphaSpread, alpha_spread
 from reliability.stats.arrays import Floats, Ints, Mask
+from reliability.stats.coefficients import (
+    MOST_CODERS,
+    brennan_prediger,
+    cohen_kappa,
+    fleiss_kappa,
+    gwet_ac,
+    holsti,
+    intraclass_correlations,
+    is_complete,
+    percent_agreement,
+    scott_pi,
+    weighted_kappas,
+)
+from reliability.stats.confusions import merged
 from reliability.stats.counts import Counts
 from reliability.stats.crosscheck import CrossCheck, cross_check
-from reliability.stats.difference import AlphaSpread, alpha_spread
 from reliability.stats.estimate import Estimate
 from reliability.stats.forecast.curve import Forecast, forecast, label_forecasts
 from reliability.stats.measurement import standard_error_of_measurement
-from reliability.stats.merging import merged
 from reliability.stats.metric import Metric
 from reliability.stats.per_label import label_alphas
 from reliability.stats.power import Power, power
@@ -303,7 +315,7 @@ class ItemRun(RunResults):
     @property
     @remembered()
     def percent_agreement(self) -> Estimate:
-        return companions.percent_agreement(self.counts)
+        return percent_agreement(self.counts)
 
     @property
     @remembered()
@@ -312,23 +324,23 @@ class ItemRun(RunResults):
         found = {"percent_agreement": self.percent_agreement}
         if not metric.kind.of_sets:
             found |= {
-                "fleiss_kappa": companions.fleiss_kappa(self.counts),
-                "gwet_ac": companions.gwet_ac(self.counts, metric),
+                "fleiss_kappa": fleiss_kappa(self.counts),
+                "gwet_ac": gwet_ac(self.counts, metric),
             }
         if ratings is not None and self.data.n_raters == 2:
-            found["cohen_kappa"] = companions.cohen_kappa(ratings, metric)
+            found["cohen_kappa"] = cohen_kappa(ratings, metric)
             if metric.kind.ordered and self.question.scale.has_categories:
                 first = ratings.rater == ratings.rater.min()
                 tables = ratings.where(first).counts, ratings.where(~first).counts
-                found |= companions.weighted_kappas(*tables, metric.numbers)
+                found |= weighted_kappas(*tables, metric.numbers)
         if self.question.scale.has_categories and not metric.kind.of_sets:
-            found["brennan_prediger"] = content_analysis.brennan_prediger(self.counts)
+            found["brennan_prediger"] = brennan_prediger(self.counts)
             if self.data.n_raters == 2:
-                found["scott_pi"] = content_analysis.scott_pi(self.counts)
-            if ratings is not None and 2 <= (self.data.n_raters or 0) <= content_analysis.MOST_CODERS:
-                found["holsti"] = content_analysis.holsti(ratings)
-        if ratings is not None and metric.kind.ordered and icc.is_complete(ratings):
-            found |= icc.intraclass_correlations(ratings, metric.numbers)
+                found["scott_pi"] = scott_pi(self.counts)
+            if ratings is not None and 2 <= (self.data.n_raters or 0) <= MOST_CODERS:
+                found["holsti"] = holsti(ratings)
+        if ratings is not None and metric.kind.ordered and is_complete(ratings):
+            found |= intraclass_correlations(ratings, metric.numbers)
         if metric.kind.measured:
             found["sem"] = standard_error_of_measurement(self.counts, metric.numbers)
         return found

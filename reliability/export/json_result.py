@@ -29,8 +29,7 @@ from reliability.analysis.slices import chosen_slices
 from reliability.presentation.advice import findings
 from reliability.presentation.comparison import power_answer
 from reliability.presentation.judgement import headline, judgement
-from reliability.stats.estimate import Estimate
-from reliability.stats.estimates import Estimates
+from reliability.stats.estimate import Estimate, Estimates
 from reliability.systems import export as json_systems
 from reliability.version import __version__
 

@@ -32,7 +32,7 @@ from reliability.presentation.judgement import headline
 from reliability.presentation.kinds import remarks
 from reliability.stats.forecast.mixture import LARGEST_PANEL
 from reliability.stats.ground_truth import CUT_OFF
-from reliability.stats.rater_flags import FEWEST_RATINGS, Flag
+from reliability.stats.raters import FEWEST_RATINGS, Flag
 
 APART = 0.1
 MOST_TO_SETTLE = 5000

@@ -12,7 +12,7 @@ from reliability.presentation import extras, formats, references
 from reliability.presentation.anonymous import anonymous
 from reliability.presentation.glossary import TERMS
 from reliability.presentation.kinds import remarks
-from reliability.stats import icc
+from reliability.stats.coefficients import ICC_NAMES
 from reliability.stats.estimate import Estimate
 from reliability.systems.presentation import words as system_words
 from reliability.version import PRODUCT, __version__
@@ -186,7 +186,7 @@ def _raters(analysis: Analysis) -> Iterator[str]:
 
 
 def _software(analysis: Analysis) -> Iterator[str]:
-    others = {"sem", "limits_of_agreement", *icc.NAMES} & set(analysis.settings.also_report)
+    others = {"sem", "limits_of_agreement", *ICC_NAMES} & set(analysis.settings.also_report)
     yield (
         f"We followed the reliability scorecard of {references.SCORECARD.cited().replace(', ', ' (')}), "
         f"computed with {PRODUCT} {__version__}; intervals are jackknife intervals over items"

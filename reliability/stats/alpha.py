@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from reliability.stats import reasons
 from reliability.stats.arrays import Floats, divide
 from reliability.stats.counts import Counts
-from reliability.stats.distances.base import Distance
-from reliability.stats.estimate import Estimate
+from reliability.stats.distances import Distance
+from reliability.stats.estimate import NO_PAIRS, NO_VARIATION, Estimate
 from reliability.stats.jackknife import Disagreement, Rows
 from reliability.stats.metric import Metric
 
@@ -15,8 +14,8 @@ def alpha(counts: Counts, metric: Metric) -> Estimate:
     """Alpha over the items with two ratings or more, with an interval over new items."""
     counts = counts.pairable()
     if not counts.n_items:
-        return Estimate.undefined(reasons.NO_PAIRS)
-    return alpha_terms(counts, metric.distance_in(counts)).estimate(reasons.NO_VARIATION)
+        return Estimate.undefined(NO_PAIRS)
+    return alpha_terms(counts, metric.distance_in(counts)).estimate(NO_VARIATION)
 
 
 def alpha_value(counts: Counts, metric: Metric) -> float:

@@ -7,10 +7,9 @@ from scipy.special import stdtr
 
 from reliability.stats import fdr
 from reliability.stats.arrays import Floats, Ints, divide, sum_by
-from reliability.stats.counts import Counts
-from reliability.stats.distances.interval import Interval
+from reliability.stats.counts import Counts, Ratings
+from reliability.stats.distances import Interval
 from reliability.stats.metric import Metric
-from reliability.stats.ratings import Ratings
 from reliability.stats.votes import means
 
 FEWEST_ITEMS = 30

@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from reliability.stats import reasons
 from reliability.stats.counts import Counts
+from reliability.stats.estimate import NO_PAIRS, NO_VARIATION
 from reliability.stats.kinds import INTERVAL, NOMINAL, ORDINAL, RATIO, Kind
 from reliability.stats.metric import Metric
 
@@ -36,7 +36,7 @@ def cross_check(counts: Counts, metric: Metric) -> CrossCheck:
     if (level := _LEVELS.get(metric.kind)) is None:
         return CrossCheck(release, None, f"The package has no distance for {metric.kind.title} ratings.")
     if len(used) < 2:
-        return CrossCheck(release, None, reasons.NO_VARIATION if len(used) else reasons.NO_PAIRS)
+        return CrossCheck(release, None, NO_VARIATION if len(used) else NO_PAIRS)
     cells = counts.n_items * len(used) ** 2
     if cells > MOST_CELLS:
         return CrossCheck(release, None, f"It would need at least {cells * 24 / 1e9:,.1f} GB of memory.")

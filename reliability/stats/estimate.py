@@ -1,9 +1,29 @@
-"""A number with its interval, or the reason why there is none."""
+"""A statistic with its interval, or the reason why there is none."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from reliability.stats.arrays import Floats, Mask
+
+NO_PAIRS = "No item has two ratings, so there is nothing to compare."
+NO_VARIATION = (
+    "Every rating that can be compared has the same label, so agreement cannot be told from chance."
+)
+NO_SHARED_ITEMS = "The two runs share no items."
+SAME_FINAL_LABEL = (
+    "Every item has the same final label in both runs, so agreement cannot be told from chance."
+)
+LABEL_CONSTANT = "This label was chosen never or always, so agreement on it cannot be told from chance."
+ALPHA_NOT_POSITIVE = "It needs a positive alpha in both runs on the shared items."
+TOO_FEW_ITEMS = "There are too few items for an interval."
+NO_RATERS = "The file does not say who gave each rating."
+TOO_FEW_SHARED = "The two runs share too few items."
 
 
 @dataclass(frozen=True)
@@ -42,3 +62,54 @@ class Estimate:
 def finite(number: float) -> float | None:
     """A plain float, or None in place of NaN and infinity."""
     return float(number) if math.isfinite(number) else None
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates(Sequence[Estimate]):
+    """Kept as arrays, as making the objects would take longer than the statistic.
+
+    A value of NaN is undefined, for the `reason`. One that is not `bounded` rests on a single item.
+    """
+
+    values: Floats
+    lows: Floats
+    highs: Floats
+    bounded: Mask
+    thin: Mask
+    reason: str
+
+    @classmethod
+    def undefined(cls, count: int, reason: str) -> Estimates:
+        nothing, never = np.full(count, np.nan), np.zeros(count, dtype=bool)
+        return cls(nothing, nothing, nothing, never, never, reason)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, nth: int) -> Estimate:  # type: ignore[override]
+        if np.isnan(value := float(self.values[nth])):
+            return Estimate.undefined(self.reason)
+        if not self.bounded[nth]:
+            return Estimate(value, reason=TOO_FEW_ITEMS, thin=True)
+        return Estimate(value, float(self.lows[nth]), float(self.highs[nth]), None, bool(self.thin[nth]))
+
+    def __iter__(self) -> Iterator[Estimate]:
+        return map(Estimate, *self.columns())
+
+    def take(self, which: Any) -> Estimates:
+        arrays = (self.values, self.lows, self.highs, self.bounded, self.thin)
+        values, lows, highs, bounded, thin = (each[which] for each in arrays)
+        return Estimates(values, lows, highs, bounded, thin, self.reason)
+
+    def columns(self) -> list[list[Any]]:
+        """A list for each field of `Estimate`."""
+        defined, none = ~np.isnan(self.values), np.array(None)
+        whole = defined & self.bounded
+        why = np.array([self.reason, TOO_FEW_ITEMS, None], dtype=object)[defined.astype(int) + whole]
+        return [
+            np.where(defined, self.values, none).tolist(),
+            np.where(whole, self.lows, none).tolist(),
+            np.where(whole, self.highs, none).tolist(),
+            why.tolist(),
+            (defined & (self.thin | ~whole)).tolist(),
+        ]

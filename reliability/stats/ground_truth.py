@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reliability.stats import reasons
 from reliability.stats.alpha import alpha_from_sums, chance_of_differing
 from reliability.stats.arrays import Floats
 from reliability.stats.counts import Counts, shared_items
-from reliability.stats.estimate import Estimate
+from reliability.stats.estimate import NO_SHARED_ITEMS, SAME_FINAL_LABEL, Estimate
 from reliability.stats.jackknife import Disagreement, Rows
 from reliability.stats.metric import Metric
 from reliability.stats.votes import final_labels, means
@@ -29,9 +28,9 @@ def ground_truth(first: Counts, second: Counts, metric: Metric) -> GroundTruth:
     """Alpha between the two runs' final labels of the items that both rated."""
     first, second = shared_items(first, second)
     if not first.n_items:
-        return GroundTruth(Estimate.undefined(reasons.NO_SHARED_ITEMS))
+        return GroundTruth(Estimate.undefined(NO_SHARED_ITEMS))
     terms = ground_truth_terms(first, second, metric)
-    alpha = terms.estimate(reasons.SAME_FINAL_LABEL)
+    alpha = terms.estimate(SAME_FINAL_LABEL)
     if not metric.kind.plain_categories:
         return GroundTruth(alpha)
     return GroundTruth(alpha, 1 - terms.observed.item(), 1 - terms.expected.item())

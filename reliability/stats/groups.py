@@ -7,10 +7,10 @@ import numpy as np
 from reliability.stats import fdr
 from reliability.stats.alpha import alpha, alpha_value
 from reliability.stats.arrays import Ints, Mask, divide, factorize, sum_by
+from reliability.stats.counts import Ratings
 from reliability.stats.estimate import Estimate, finite
 from reliability.stats.jackknife import ROUNDING
 from reliability.stats.metric import Metric
-from reliability.stats.ratings import Ratings
 from reliability.stats.xrr import xrr, xrr_value
 
 FEWEST_PERMUTATIONS, PERMUTATIONS_PER_GROUP = 399, 80

@@ -1,7 +1,9 @@
 """Which items two runs rated more differently than the luck of the raters explains."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 from scipy.special import gammaln, stdtr, stdtrit
@@ -10,10 +12,13 @@ from reliability.stats import fdr
 from reliability.stats.arrays import Floats, Ints, distinct_rows, divide, spans, sum_by
 from reliability.stats.counts import Counts, shared_items
 from reliability.stats.metric import Metric
-from reliability.stats.resplit import Splits, other_splits
 from reliability.stats.variability import item_variability
 from reliability.stats.votes import means
 
+# An item with more splits than this gets as many random ones.
+MOST_SPLITS = 128
+MOST_RATINGS = 1000
+_CELLS_AT_ONCE = 1 << 20
 # An item's own variance is unsteady, so it borrows this many degrees of freedom from all items.
 BORROWED_DEGREES = 4
 # The share of splits is itself an estimate; this keeps false findings below the level and not around it.
@@ -23,6 +28,42 @@ _TAIL_ITEMS = 10
 _TIED = 1e-6
 # This bounds the memory, and changes no result.
 _ITEMS_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Splits:
+    """For `items` (rows) and their other splits (columns): one run's sum, measured from the item's mean."""
+
+    items: Ints
+    sums: Floats
+
+
+def other_splits(first: Counts, second: Counts, numbers: Floats, seed: int) -> Iterator[Splits]:
+    """In batches. Items with one rating a run have no other split, and huge ones are left out."""
+    rng = np.random.default_rng(seed)
+    example, design = distinct_rows(first.sizes, second.sizes)
+    order = np.lexsort((first.fingerprints() + second.fingerprints(), design))
+    for one, alike in zip(example, np.split(order, np.cumsum(np.bincount(design))[:-1]), strict=True):
+        r, s = int(first.sizes[one]), int(second.sizes[one])
+        if not 2 < r + s <= MOST_RATINGS:
+            continue
+        listed = math.comb(r + s, r) <= MOST_SPLITS * (1 + (r == s))
+        chosen = _all_others(r, s) if listed else rng.random((MOST_SPLITS, r + s)).argsort(axis=1) < r
+        for items in np.array_split(alike, math.ceil(len(alike) * max(chosen.shape) / _CELLS_AT_ONCE)):
+            ratings = np.hstack([_ratings(run.take(items), numbers) for run in (first, second)])
+            if not listed:
+                ratings = rng.permuted(np.sort(ratings), axis=1)
+            yield Splits(items, (ratings - ratings.mean(axis=1, keepdims=True)) @ chosen.T)
+
+
+def _all_others(r: int, s: int) -> Floats:
+    """Which ratings (columns) go to the first run. Runs of one size that swap make no new split."""
+    kept = [each for each in combinations(range(r + s), r) if r != s or each[0] == 0][1:]
+    return np.eye(r + s)[np.array(kept)].sum(axis=1)
+
+
+def _ratings(counts: Counts, numbers: Floats) -> Floats:
+    return np.repeat(numbers[counts.value], counts.count.astype(np.int64)).reshape(counts.n_items, -1)
 
 
 @dataclass(frozen=True, eq=False)

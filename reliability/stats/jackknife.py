@@ -1,7 +1,8 @@
-"""Intervals over new items, from what a coefficient becomes without each item in turn."""
+"""Intervals over new items, from what a coefficient becomes without each item in turn (Tukey, 1958)."""
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
 from reliability.stats.arrays import Floats, Ints, Mask, divide, sum_by
-from reliability.stats.estimate import Estimate
-from reliability.stats.estimates import Estimates
+from reliability.stats.estimate import Estimate, Estimates
 from reliability.stats.lazy import lazy
 
 # Differences of large sums leave crumbs; below this share of the whole they count as zero.
@@ -20,6 +20,7 @@ ENOUGH_VARIED, ENOUGH_WHEN_LOPSIDED, ENOUGH_DISPUTED = 10, 25, 10
 EVEN_SHARE = 0.7
 FEWEST_DEGREES = 8
 _MANY = 200
+FEWEST_ITEMS = 20
 
 
 def t_quantile(degrees: ArrayLike) -> Floats:
@@ -133,3 +134,12 @@ class Disagreement:
         rows = self.rows
         share = np.maximum(rows.each(whole) + rows.each(rows.sum() - 1) * (rows.each(whole) - without), 0)
         return divide(rows.sum(share) ** 2, rows.sum(share**2), 0)
+
+
+def items_for_width(alpha: Estimate, items: int, width: float) -> int | None:
+    """Scale an interval from `items` items by the square-root law, with as many ratings an item as now."""
+    if alpha.low is None or alpha.high is None:
+        return None
+    unit_width = (alpha.high - alpha.low) * math.sqrt(items) / float(t_quantile(items - 1))
+    needed = max((1.96 * unit_width / width) ** 2, FEWEST_ITEMS)
+    return max(math.ceil((float(t_quantile(needed - 1)) * unit_width / width) ** 2), FEWEST_ITEMS)

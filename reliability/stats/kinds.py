@@ -7,11 +7,9 @@ from typing import Literal
 
 from reliability.stats.arrays import Floats
 from reliability.stats.counts import Counts
-from reliability.stats.distances.base import Distance
-from reliability.stats.distances.interval import Interval
-from reliability.stats.distances.nominal import Nominal
-from reliability.stats.distances.ratio import Ratio
-from reliability.stats.distances.sets import Masi
+from reliability.stats.distances import Distance, Interval, Nominal
+from reliability.stats.ratio_distance import Ratio
+from reliability.stats.set_distances import Masi
 
 # The name of a kind in options, results and saved studies.
 Level = str

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtri, stdtr
 
-from reliability.stats import fdr, reasons
+from reliability.stats import fdr
 from reliability.stats.arrays import Floats, divide, sum_by
-from reliability.stats.counts import Counts
-from reliability.stats.estimate import Estimate
+from reliability.stats.counts import Counts, Ratings
+from reliability.stats.estimate import NO_PAIRS, Estimate
 from reliability.stats.jackknife import t_quantile
-from reliability.stats.ratings import Ratings
 
 FEWEST_FOR_AN_OFFSET = 8
 _NORMAL = 1.96
@@ -54,7 +53,7 @@ def standard_error_of_measurement(counts: Counts, numbers: Floats) -> Estimate:
     """The pooled SD of an item's ratings, so raters' offsets count as error. The interval is chi-square's."""
     counts = counts.pairable()
     if not counts.n_items:
-        return Estimate.undefined(reasons.NO_PAIRS)
+        return Estimate.undefined(NO_PAIRS)
     gaps = numbers[counts.value] - (counts.dot(numbers) / counts.sizes)[counts.item]
     squares, degrees = counts.count @ gaps**2, (counts.sizes - 1).sum()
     return Estimate(*np.sqrt(squares / np.array([degrees, *chdtri(degrees, [0.025, 0.975])])).tolist())

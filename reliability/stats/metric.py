@@ -9,7 +9,7 @@ import numpy as np
 
 from reliability.stats.arrays import Floats, Ints, midranks
 from reliability.stats.counts import Counts
-from reliability.stats.distances.base import Distance
+from reliability.stats.distances import Distance
 from reliability.stats.kinds import Aggregate, Kind
 from reliability.stats.lazy import lazy
 

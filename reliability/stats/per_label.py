@@ -8,12 +8,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reliability.stats import reasons
 from reliability.stats.alpha import alpha_from_sums
 from reliability.stats.arrays import Floats, Mask, distinct_rows, divide, pair_keys, sum_by
 from reliability.stats.counts import Counts, shared_items
-from reliability.stats.estimate import Estimate
-from reliability.stats.estimates import Estimates
+from reliability.stats.estimate import (
+    LABEL_CONSTANT,
+    NO_PAIRS,
+    NO_SHARED_ITEMS,
+    SAME_FINAL_LABEL,
+    Estimate,
+    Estimates,
+)
 from reliability.stats.ground_truth import votes_from_sums
 from reliability.stats.jackknife import Disagreement, Rows
 from reliability.stats.metric import Metric
@@ -54,7 +59,7 @@ def label_alphas(counts: Counts, metric: Metric) -> Estimates:
     counts = counts.pairable()
     tasks = yes_no_tasks(metric, counts)
     terms = yes_no_alpha_terms(tasks.rows, tasks.yes[0], tasks.sizes[0])
-    return terms.estimates(reasons.LABEL_CONSTANT if counts.n_items else reasons.NO_PAIRS)
+    return terms.estimates(LABEL_CONSTANT if counts.n_items else NO_PAIRS)
 
 
 @dataclass(frozen=True)
@@ -69,21 +74,19 @@ def label_replications(first: Counts, second: Counts, metric: Metric) -> list[La
     first, second = shared_items(first, second)
     tasks = yes_no_tasks(metric, first, second)
     if not first.n_items:
-        return [LabelReplication(*[Estimate.undefined(reasons.NO_SHARED_ITEMS)] * 3)] * tasks.rows.groups
+        return [LabelReplication(*[Estimate.undefined(NO_SHARED_ITEMS)] * 3)] * tasks.rows.groups
     rows, (a, b), (r, s) = tasks.rows, tasks.yes, tasks.sizes
     across = _xrr_terms(tasks)
     within = [_pairable_terms(rows, yes, sizes) for yes, sizes in ((a, r), (b, s))]
-    votes = _vote_terms(rows, yes_votes(a, r), yes_votes(b, s)).estimates(reasons.SAME_FINAL_LABEL)
-    return list(
-        map(LabelReplication, across.estimates(reasons.LABEL_CONSTANT), normalize(across, within), votes)
-    )
+    votes = _vote_terms(rows, yes_votes(a, r), yes_votes(b, s)).estimates(SAME_FINAL_LABEL)
+    return list(map(LabelReplication, across.estimates(LABEL_CONSTANT), normalize(across, within), votes))
 
 
 def label_xrrs(first: Counts, second: Counts, metric: Metric) -> Estimates:
     """The xRR of "this label or not", for each label."""
     first, second = shared_items(first, second)
     terms = _xrr_terms(yes_no_tasks(metric, first, second))
-    return terms.estimates(reasons.LABEL_CONSTANT if first.n_items else reasons.NO_SHARED_ITEMS)
+    return terms.estimates(LABEL_CONSTANT if first.n_items else NO_SHARED_ITEMS)
 
 
 def _xrr_terms(tasks: YesNo) -> Disagreement:

@@ -8,9 +8,9 @@ from typing import Literal
 import numpy as np
 from scipy.special import chdtrc, stdtr
 
-from reliability.stats import reasons
 from reliability.stats.arrays import Floats, Ints, divide, factorize, midranks, pair_keys, sum_by
 from reliability.stats.counts import Counts, shared_items
+from reliability.stats.estimate import NO_SHARED_ITEMS
 from reliability.stats.jackknife import ROUNDING, Rows
 from reliability.stats.lazy import lazy
 from reliability.stats.metric import Metric
@@ -51,7 +51,7 @@ def stability(first: Counts, second: Counts, metric: Metric, seed: int) -> Stabi
     first, second = shared_items(first, second)
     ranked = metric.has_means or metric.kind.of_sets
     if not first.n_items:
-        return Stability("spearman" if ranked else "cramers_v", reason=reasons.NO_SHARED_ITEMS)
+        return Stability("spearman" if ranked else "cramers_v", reason=NO_SHARED_ITEMS)
     if metric.kind.of_sets:
         values = [each.value for each in label_stabilities(first, second, metric) if each.value is not None]
         if not values:

@@ -6,7 +6,7 @@ import numpy as np
 
 from reliability.stats.arrays import Mask
 from reliability.stats.counts import Counts
-from reliability.stats.distances.nominal import Nominal
+from reliability.stats.distances import Nominal
 
 FEWEST_ITEMS, EVIDENCE, AT_MOST = 8, 4, 0.4
 # How seldom chance may pick exactly the contested items.

@@ -5,10 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from reliability.stats import reasons
 from reliability.stats.arrays import Floats, divide, sum_by
 from reliability.stats.counts import Counts
-from reliability.stats.estimate import finite
+from reliability.stats.estimate import NO_PAIRS, finite
 from reliability.stats.metric import Metric
 
 Measure = Literal["iqv", "sd"]
@@ -33,7 +32,7 @@ def variability(counts: Counts, metric: Metric) -> Variability:
     measure = measure_for(metric)
     counts = counts.pairable()
     if not counts.n_items:
-        return Variability(measure, None, None, None, reasons.NO_PAIRS)
+        return Variability(measure, None, None, None, NO_PAIRS)
     values = variability_values(counts, metric)
     if not len(values) or (counts.n_values < 2 and not metric.kind.of_sets):
         return Variability(measure, None, None, None, "The study has only one label, so ratings cannot vary.")

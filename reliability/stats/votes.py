@@ -1,11 +1,15 @@
-"""Turning an item's ratings into its final label. A tied item shares its one vote."""
+"""Turning an item's ratings into its final label. A tied item shares its one vote among the tied labels."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from reliability.stats.arrays import Floats, divide
-from reliability.stats.counts import Counts
+from reliability.stats.arrays import Floats, divide, pair_keys
+from reliability.stats.counts import Counts, Ratings
 from reliability.stats.lazy import lazy
 from reliability.stats.metric import Metric
+
+MOST_ROUNDS, TOLERANCE, FLOOR = 100, 1e-5, 1e-10
+DAWID_SKENE_CELLS = 30_000_000
 
 
 @lazy
@@ -52,3 +56,38 @@ def tied_items(counts: Counts, metric: Metric) -> Floats:
         return np.zeros(counts.n_items)
     votes = final_labels(counts, metric)
     return np.minimum(votes.per_item((votes.count < 1).astype(np.float64)), 1)
+
+
+def dawid_skene_fits_in_memory(ratings: Ratings) -> bool:
+    """The model holds a chance for each item and label, and for each rater and pair of labels."""
+    return (ratings.n_items + ratings.n_raters * ratings.n_values) * ratings.n_values <= DAWID_SKENE_CELLS
+
+
+def dawid_skene_chances(ratings: Ratings) -> Floats:
+    """For each item, the chance of each label being the true one; zeros for an item with no ratings."""
+    labels, rated = ratings.n_values, ratings.counts.sizes > 0
+    answer = pair_keys(ratings.rater, ratings.value, labels)
+    gave = csr_array(
+        (np.ones(len(answer)), (ratings.item, answer)), (ratings.n_items, ratings.n_raters * labels)
+    )
+    gave = gave[np.flatnonzero(rated)]
+    chances = ratings.counts.dense()[rated] / ratings.counts.sizes[rated, None]
+    for _ in range(MOST_ROUNDS):
+        tables = np.maximum(gave.T @ chances, FLOOR).reshape(ratings.n_raters, labels, labels)
+        tables /= tables.sum(axis=1, keepdims=True)
+        logs = gave @ np.log(tables.reshape(-1, labels)) + np.log(np.maximum(chances.mean(axis=0), FLOOR))
+        previous, chances = chances, np.exp(logs - logs.max(axis=1, keepdims=True))
+        chances /= chances.sum(axis=1, keepdims=True)
+        if np.abs(chances - previous).mean() < TOLERANCE:
+            break
+    result = np.zeros((ratings.n_items, labels))
+    result[rated] = chances
+    return result
+
+
+def dawid_skene_labels(ratings: Ratings) -> Counts:
+    """One vote for each rated item, shared among equally likely labels."""
+    chances = dawid_skene_chances(ratings)
+    best = (chances > 0) & (chances >= chances.max(axis=1, keepdims=True) - 1e-9)
+    item, label = np.nonzero(best)
+    return Counts(item, label, 1 / best.sum(axis=1)[item], ratings.n_items, ratings.n_values)

@@ -6,15 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import exprel
 
-from reliability.stats import reasons
 from reliability.stats.alpha import alpha_terms, chance_of_differing
 from reliability.stats.arrays import Floats, Mask, divide, pair_keys, sum_by
-from reliability.stats.counts import Counts, shared_items
-from reliability.stats.distances.base import Distance
-from reliability.stats.estimate import Estimate
+from reliability.stats.counts import Counts, Ratings, revisited_items, shared_items
+from reliability.stats.distances import Distance
+from reliability.stats.estimate import ALPHA_NOT_POSITIVE, NO_SHARED_ITEMS, NO_VARIATION, Estimate
 from reliability.stats.jackknife import ROUNDING, Disagreement, Rows, t_quantile
 from reliability.stats.metric import Metric
-from reliability.stats.ratings import Ratings, revisited_items
 
 # The parts of normalized xRR's error slope. They are set by simulation; see benchmarks/normalized_xrr.py.
 SEEN_SKEW, GIVEN_SKEW, WITH_SCALE = 1 / 3, 1.65, 1.8
@@ -33,9 +31,9 @@ def xrr(first: Counts, second: Counts, metric: Metric) -> Estimate:
     """xRR over the items that both runs rated."""
     first, second = shared_items(first, second)
     if not first.n_items:
-        return Estimate.undefined(reasons.NO_SHARED_ITEMS)
+        return Estimate.undefined(NO_SHARED_ITEMS)
     distance = metric.distance(first.totals + second.totals)
-    return xrr_terms(first, second, distance).estimate(reasons.NO_VARIATION)
+    return xrr_terms(first, second, distance).estimate(NO_VARIATION)
 
 
 def xrr_value(first: Counts, second: Counts, metric: Metric) -> float:
@@ -50,13 +48,13 @@ def replication(first: Counts, second: Counts, metric: Metric) -> Replication:
     """xRR, and xRR over the geometric mean of both runs' alphas on the same items."""
     first, second = shared_items(first, second)
     if not first.n_items:
-        undefined = Estimate.undefined(reasons.NO_SHARED_ITEMS)
+        undefined = Estimate.undefined(NO_SHARED_ITEMS)
         return Replication(undefined, undefined)
     distance = metric.distance(first.totals + second.totals)
     across = xrr_terms(first, second, distance)
     within = [(alpha_terms(run.pairable(), distance), run.sizes >= 2) for run in (first, second)]
-    alphas = tuple(terms.estimate(reasons.NO_VARIATION) for terms, _ in within)
-    return Replication(across.estimate(reasons.NO_VARIATION), normalize(across, within)[0], alphas)
+    alphas = tuple(terms.estimate(NO_VARIATION) for terms, _ in within)
+    return Replication(across.estimate(NO_VARIATION), normalize(across, within)[0], alphas)
 
 
 def xrr_of_different_raters(
@@ -80,7 +78,7 @@ def xrr_of_different_raters(
     distance, kept = metric.distance(a.totals + b.totals), np.flatnonzero(others)
     with_self = sum_by(item, distance.pairwise(runs[0].value[own], runs[1].value[again]), first.n_items)
     terms = _terms(a, b, distance, (distance.between(a, b) - with_self[kept]) * pairs[kept] / others[kept])
-    return terms.estimate(reasons.NO_VARIATION)
+    return terms.estimate(NO_VARIATION)
 
 
 def xrr_terms(first: Counts, second: Counts, distance: Distance) -> Disagreement:
@@ -141,7 +139,7 @@ def normalize(across: Disagreement, within: list[tuple[Disagreement, Mask]]) -> 
         _normalized_estimate(*parts)
         for parts in zip(
             *(each.tolist() for each in (values, margins * exprel(-bend), margins * exprel(bend), scale)),
-            across.estimates(reasons.NO_VARIATION),
+            across.estimates(NO_VARIATION),
             strict=True,
         )
     ]
@@ -173,7 +171,7 @@ def _normalized_estimate(value: float, below: float, above: float, scale: float,
     if raw.value is None:
         return raw
     if math.isnan(value):
-        return Estimate.undefined(reasons.ALPHA_NOT_POSITIVE)
+        return Estimate.undefined(ALPHA_NOT_POSITIVE)
     if math.isnan(below) or raw.low is None or raw.high is None:
         reason = "One item decides whether an alpha is positive, so there is no interval."
         return Estimate(value, reason=reason, thin=True)

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from reliability.stats.arrays import Ints
-from reliability.stats.counts import Counts
+from reliability.stats.counts import Counts, Ratings
 from reliability.stats.lazy import lazy
-from reliability.stats.ratings import Ratings
 from reliability.study.records import Records
 
 

@@ -21,20 +21,17 @@ from reliability.analysis.pair_results import ItemPair
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import ItemRun
 from reliability.notices.wording import quoted
-from reliability.stats import raters, reasons
+from reliability.stats import raters
 from reliability.stats.alpha import alpha
+from reliability.stats.alpha_differences import batch_alpha, unusual
 from reliability.stats.alt_test import AltTest, alt_test, constant_answer, departures, recalls
 from reliability.stats.arrays import Ints
-from reliability.stats.batches import batch_alpha, unusual
-from reliability.stats.coincidences import best_merges
-from reliability.stats.counts import Counts
-from reliability.stats.estimate import finite
-from reliability.stats.estimates import Estimates
-from reliability.stats.panels.means import OfMeans
+from reliability.stats.confusions import best_merges
+from reliability.stats.counts import Counts, Ratings
+from reliability.stats.estimate import NO_PAIRS, NO_RATERS, Estimates, finite
 from reliability.stats.per_label import label_alphas, label_replications
-from reliability.stats.rater_flags import rater_flags
-from reliability.stats.raters import rater_agreement
-from reliability.stats.ratings import Ratings
+from reliability.stats.prospects import OfMeans
+from reliability.stats.raters import rater_agreement, rater_flags
 from reliability.stats.stability import contingency
 from reliability.stats.votes import final_labels
 from reliability.stats.xrr import xrr
@@ -57,7 +54,7 @@ def why_no_group_test() -> None:
 def standing(run: ItemRun, pairable: Ratings) -> Standing:
     without = run.alpha_spread.without_rater
     if without is None:
-        agreement = Estimates.undefined(pairable.n_raters, reasons.NO_PAIRS)
+        agreement = Estimates.undefined(pairable.n_raters, NO_PAIRS)
         without = agreement.values
     else:
         agreement = raters.rater_agreement(pairable, run.metric)
@@ -109,7 +106,7 @@ def judge(results: Results, everyone: Question, run: Run, name: str) -> Judge:
 
     def tested(answers: Counts, margin: float = results.settings.epsilon) -> AltTest:
         if rater.blank.any():
-            reason = f"{reasons.NO_RATERS} The test leaves out one human at a time, so add a rater column."
+            reason = f"{NO_RATERS} The test leaves out one human at a time, so add a rater column."
             return AltTest(None, None, None, 0, reason)
         return alt_test(ratings, answers, scale.metric, margin)
 

@@ -13,11 +13,11 @@ from pytest import approx
 
 import reliability
 from reliability.stats import kinds
-from reliability.stats.batches import batch_alpha, unusual
+from reliability.stats.allocation import Purchases
+from reliability.stats.alpha_differences import batch_alpha, unusual
 from reliability.stats.counts import Counts
 from reliability.stats.metric import Metric
-from reliability.stats.panels.allocation import Purchases
-from reliability.stats.panels.prospects import prospects
+from reliability.stats.prospects import prospects
 from reliability.whole_items.dashboard import shortcuts
 from tests.asking import offered
 from tests.cards import scored_demo

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from reliability.stats import kinds
-from reliability.stats.counts import Counts
+from reliability.stats.counts import Counts, Ratings
 from reliability.stats.metric import Metric
-from reliability.stats.ratings import Ratings
 from reliability.study.kinds import KINDS
 
 SINGLE_LEVELS = ("nominal", "ordinal", "interval", "ratio")

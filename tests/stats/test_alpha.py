@@ -6,8 +6,8 @@ from pytest import approx
 
 from reliability.stats import kinds
 from reliability.stats.alpha import alpha, alpha_terms, alpha_value
+from reliability.stats.alpha_differences import alpha_without_each_rater
 from reliability.stats.crosscheck import cross_check
-from reliability.stats.leave_rater_out import alpha_without_each_rater
 from reliability.stats.metric import Metric
 from reliability.stats.per_label import label_alphas
 from tests.stats import definitions

@@ -15,11 +15,10 @@ from benchmarks.populations import Population
 from reliability.stats import kinds
 from reliability.stats.fdr import adjust
 from reliability.stats.ground_truth import ground_truth
-from reliability.stats.item_change import fisher_exact, item_changes
-from reliability.stats.label_shift import label_shift
+from reliability.stats.item_change import fisher_exact, item_changes, other_splits
+from reliability.stats.label_shares import label_shift
 from reliability.stats.metric import Metric
 from reliability.stats.per_label import label_replications
-from reliability.stats.resplit import other_splits
 from reliability.stats.stability import (
     _dense_mean_squares,
     _moments,

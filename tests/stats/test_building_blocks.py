@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from reliability.stats.arrays import recurring
-from reliability.stats.estimates import Estimates
+from reliability.stats.estimate import Estimates
 from reliability.stats.lazy import lazy
 from tests.stats.samples import table
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from reliability.stats.distances.ratio import FEW_VALUES, Ratio
-from reliability.stats.distances.sets import FEW_SETS
+from reliability.stats.ratio_distance import FEW_VALUES, Ratio
+from reliability.stats.set_distances import FEW_SETS
 from tests.stats import definitions
 from tests.stats.samples import set_metric, table
 

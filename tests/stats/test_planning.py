@@ -10,13 +10,12 @@ from scipy.stats import binom
 
 from benchmarks.populations import Population, Shares, joined
 from reliability.stats.alpha import alpha, alpha_value
-from reliability.stats.difference import alpha_difference, alpha_spread
+from reliability.stats.alpha_differences import alpha_difference, alpha_spread
 from reliability.stats.forecast.curve import forecast
 from reliability.stats.forecast.measured import measured_curve
-from reliability.stats.forecast.mixture import majority_chances
-from reliability.stats.forecast.noise import Noise, unequal_items
+from reliability.stats.forecast.mixture import Noise, majority_chances, unequal_items
 from reliability.stats.ground_truth import ground_truth
-from reliability.stats.pilot import items_for_width
+from reliability.stats.jackknife import items_for_width
 from reliability.stats.power import power
 from tests.stats.samples import LEVELS, sample
 
@@ -25,7 +24,7 @@ KINDS = ("binary", "nominal", "ordinal", "interval", "ratio", "multilabel")
 
 @pytest.mark.parametrize(("level", "most_afresh"), [("nominal", 7), ("interval", 7), ("nominal", 6)])
 def test_the_power_curve_matches_all_panels_of_whole_raters(level, most_afresh, monkeypatch):
-    monkeypatch.setattr("reliability.stats.subpanels.MOST_RATERS_DRAWN_AFRESH", most_afresh)
+    monkeypatch.setattr("reliability.stats.power.MOST_RATERS_DRAWN_AFRESH", most_afresh)
     data = sample(0, level, items=40, raters=7, missing=0)
     found = power(data.counts(), data.ratings(), data.metric, draws=2000)
     assert (found.unit, [point.raters for point in found.curve]) == ("raters", [2, 3, 4, 5, 6])

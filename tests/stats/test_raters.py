@@ -7,8 +7,7 @@ from statsmodels.stats.multitest import multipletests
 from reliability.stats.alpha import alpha
 from reliability.stats.alt_test import alt_test
 from reliability.stats.groups import group_associations
-from reliability.stats.rater_flags import rater_flags
-from reliability.stats.raters import offsets, rater_agreement, self_consistency
+from reliability.stats.raters import offsets, rater_agreement, rater_flags, self_consistency
 from tests.stats import definitions
 from tests.stats.samples import LEVELS, sample
 

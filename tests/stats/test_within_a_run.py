@@ -9,32 +9,35 @@ from nltk.metrics.agreement import AnnotationTask
 from pytest import approx
 from statsmodels.stats import inter_rater
 
-from reliability.stats import companions, kinds
+from reliability.stats import kinds
 from reliability.stats.alpha import alpha_value
-from reliability.stats.coincidences import best_merges, coincidences, confusions
-from reliability.stats.content_analysis import brennan_prediger, holsti, scott_pi
-from reliability.stats.dawid_skene import label_chances
-from reliability.stats.icc import NAMES, intraclass_correlations
-from reliability.stats.merging import merged
+from reliability.stats.coefficients import (
+    ICC_NAMES,
+    brennan_prediger,
+    cohen_kappa,
+    fleiss_kappa,
+    gwet_ac,
+    holsti,
+    intraclass_correlations,
+    percent_agreement,
+    scott_pi,
+)
+from reliability.stats.confusions import best_merges, coincidences, confusions, merged
 from reliability.stats.metric import Metric
 from reliability.stats.variability import variability
-from reliability.stats.votes import final_labels, tied_items
+from reliability.stats.votes import dawid_skene_chances, final_labels, tied_items
 from tests.stats.samples import SEEDS, sample, table
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_kappas_equal_statsmodels(seed):
     many = sample(seed, missing=0)
-    assert companions.fleiss_kappa(many.counts()).value == approx(
-        inter_rater.fleiss_kappa(many.counts().dense())
-    )
+    assert fleiss_kappa(many.counts()).value == approx(inter_rater.fleiss_kappa(many.counts().dense()))
     two = sample(seed, items=60, raters=2, missing=0)
     crossed = pd.crosstab(*two.codes[0].T).to_numpy()
-    assert companions.percent_agreement(two.counts()).value == approx(crossed.trace() / 60)
-    assert companions.cohen_kappa(two.ratings(), two.metric).value == approx(
-        inter_rater.cohens_kappa(crossed).kappa
-    )
-    quadratic = companions.cohen_kappa(two.ratings(), Metric(kinds.INTERVAL, np.arange(4.0)))
+    assert percent_agreement(two.counts()).value == approx(crossed.trace() / 60)
+    assert cohen_kappa(two.ratings(), two.metric).value == approx(inter_rater.cohens_kappa(crossed).kappa)
+    quadratic = cohen_kappa(two.ratings(), Metric(kinds.INTERVAL, np.arange(4.0)))
     assert quadratic.value == approx(inter_rater.cohens_kappa(crossed, wt="quadratic").kappa)
 
 
@@ -68,8 +71,8 @@ def test_holsti_takes_each_pair_of_coders_on_their_common_items(seed):
 def test_gwet_ac1_in_the_paradox_example():
     # Gwet (2008), British Journal of Mathematical and Statistical Psychology 61, Table 3.
     counts = table([[2, 0]] * 118 + [[1, 1]] * 7)
-    assert companions.gwet_ac(counts, Metric(kinds.NOMINAL)).value == approx(0.9408, abs=5e-5)
-    assert companions.fleiss_kappa(counts).value == approx(-0.0288, abs=5e-5)
+    assert gwet_ac(counts, Metric(kinds.NOMINAL)).value == approx(0.9408, abs=5e-5)
+    assert fleiss_kappa(counts).value == approx(-0.0288, abs=5e-5)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -78,8 +81,8 @@ def test_iccs_equal_pingouin(seed):
     long = pd.DataFrame(data.matrix()).melt(ignore_index=False).reset_index()
     expected = pingouin.intraclass_corr(long, targets="index", raters="variable", ratings="value")
     found = intraclass_correlations(data.ratings(), data.metric.numbers)
-    assert [found[name].value for name in NAMES] == approx(list(expected["ICC"]))
-    bounds = np.array([(found[name].low, found[name].high) for name in NAMES])
+    assert [found[name].value for name in ICC_NAMES] == approx(list(expected["ICC"]))
+    bounds = np.array([(found[name].low, found[name].high) for name in ICC_NAMES])
     assert bounds == approx(np.stack(expected.iloc[:, -1]), abs=0.006)
 
 
@@ -88,7 +91,7 @@ def test_dawid_skene_equals_crowd_kit(seed):
     ratings = sample(seed, items=200, raters=6, labels=3, missing=0.1).ratings()
     frame = pd.DataFrame({"task": ratings.item, "worker": ratings.rater, "label": ratings.value})
     expected = DawidSkene(n_iter=100, tol=-np.inf).fit_predict_proba(frame).sort_index().sort_index(axis=1)
-    assert label_chances(ratings) == approx(expected.to_numpy(), abs=0.01)
+    assert dawid_skene_chances(ratings) == approx(expected.to_numpy(), abs=0.01)
 
 
 def test_iqv_and_its_share_of_what_the_ratings_allow():

@@ -12,17 +12,15 @@ from reliability.spans.stats.agreement import Agreement
 from reliability.spans.stats.corpus import Corpus, Unit
 from reliability.spans.stats.matching import F1s, Matches
 from reliability.spans.study import SpanScale
-from reliability.stats import reasons
+from reliability.stats.alpha_differences import AlphaSpread
 from reliability.stats.arrays import Floats, Ints, Mask, sum_by
 from reliability.stats.counts import Counts
-from reliability.stats.difference import AlphaSpread
-from reliability.stats.estimate import Estimate
+from reliability.stats.estimate import LABEL_CONSTANT, NO_SHARED_ITEMS, Estimate
 from reliability.stats.forecast.curve import Forecast, scale_up
-from reliability.stats.forecast.mixture import PANELS
-from reliability.stats.forecast.outlook import Outlook
+from reliability.stats.forecast.mixture import PANELS, Outlook
 from reliability.stats.ground_truth import GroundTruth
 from reliability.stats.jackknife import Rows
-from reliability.stats.label_shift import LabelShift
+from reliability.stats.label_shares import LabelShift
 from reliability.stats.lazy import lazy
 from reliability.stats.per_label import LabelReplication
 from reliability.stats.power import Power
@@ -255,7 +253,7 @@ class SpanRun(RunResults):
     def categories(self) -> list[Category]:
         agreement, panel = self.scored.agreement, self.panel
         return [
-            Category(name, share, agreement.of_label(label).alpha(panel, reasons.LABEL_CONSTANT))
+            Category(name, share, agreement.of_label(label).alpha(panel, LABEL_CONSTANT))
             for label, (name, share) in enumerate(
                 zip(self.question.scale.labels, agreement.shares(panel).tolist(), strict=True)
             )
@@ -321,7 +319,7 @@ class SpanPair(PairResults):
     @property
     def stability(self) -> Stability:
         if not self.items:
-            return Stability("spearman", reason=reasons.NO_SHARED_ITEMS)
+            return Stability("spearman", reason=NO_SHARED_ITEMS)
         return shares.stability(self.category_stabilities)
 
     @property
@@ -353,9 +351,7 @@ class SpanPair(PairResults):
         return [
             LabelReplication(across.xrr, across.normalized, self._ground_truth(label))
             for label in range(self.scored.corpus.n_labels)
-            for across in [
-                self.scored.agreement.of_label(label).replication(*self.panels, reasons.LABEL_CONSTANT)
-            ]
+            for across in [self.scored.agreement.of_label(label).replication(*self.panels, LABEL_CONSTANT)]
         ]
 
     @property

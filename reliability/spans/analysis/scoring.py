@@ -16,13 +16,12 @@ from reliability.spans.stats.agreement import Agreement
 from reliability.spans.stats.matching import BOUNDARY, EXACT, MISSED, F1s, Matches
 from reliability.spans.stats.raters import alpha_without_each_rater, alt_test, rater_agreement, rater_flags
 from reliability.spans.study import as_label
+from reliability.stats.alpha_differences import BatchAlpha, unusual
 from reliability.stats.alt_test import AltTest
 from reliability.stats.arrays import Floats, Ints, Mask, divide
-from reliability.stats.batches import BatchAlpha, unusual
-from reliability.stats.counts import Counts
+from reliability.stats.counts import Counts, Ratings
 from reliability.stats.estimate import Estimate, finite
 from reliability.stats.jackknife import Rows
-from reliability.stats.ratings import Ratings
 from reliability.study.grouping import Grouping
 from reliability.study.question import Question
 from reliability.study.run import Run

@@ -7,15 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reliability.spans.stats.corpus import Corpus
-from reliability.stats import reasons
 from reliability.stats.arrays import Floats, Ints, Mask, divide, sum_by
 from reliability.stats.counts import Counts
-from reliability.stats.distances.base import Distance
-from reliability.stats.distances.nominal import Nominal
-from reliability.stats.distances.sets import Hamming, Masi
-from reliability.stats.estimate import Estimate
+from reliability.stats.distances import Distance, Nominal
+from reliability.stats.estimate import NO_PAIRS, NO_SHARED_ITEMS, Estimate
 from reliability.stats.jackknife import Disagreement, Rows
 from reliability.stats.lazy import lazy
+from reliability.stats.set_distances import Hamming, Masi
 from reliability.stats.xrr import Replication, normalize
 
 NOTHING_VARIES = "The raters marked nothing, or everything alike, so agreement cannot be told from chance."
@@ -134,7 +132,7 @@ class Agreement:
 
     def alpha(self, panel: Mask, reason: str = NOTHING_VARIES) -> Estimate:
         terms, kept = self.alpha_terms(panel)
-        return terms.estimate(reason) if kept.any() else Estimate.undefined(reasons.NO_PAIRS)
+        return terms.estimate(reason) if kept.any() else Estimate.undefined(NO_PAIRS)
 
     def alpha_of_each_document(self, panel: Mask) -> Floats:
         """Each document's alpha on its own units. NaN where it has one rating, or nothing is marked."""
@@ -176,7 +174,7 @@ class Agreement:
     def replication(self, first: Mask, second: Mask, reason: str = NOTHING_VARIES) -> Replication:
         first, second = self.shared(first, second)
         if not first.any():
-            return Replication(*[Estimate.undefined(reasons.NO_SHARED_ITEMS)] * 2)  # type: ignore[arg-type]
+            return Replication(*[Estimate.undefined(NO_SHARED_ITEMS)] * 2)  # type: ignore[arg-type]
         across, shared = self.xrr_terms(first, second, self.corpus.between(first, second))
         within = [(terms, kept[shared]) for terms, kept in map(self.alpha_terms, (first, second))]
         alphas = tuple(terms.estimate(reason) for terms, _ in within)

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from reliability.spans.stats.corpus import Corpus
-from reliability.stats import reasons
 from reliability.stats.arrays import Floats, Ints, Mask, divide, factorize, pair_keys, sum_by
 from reliability.stats.counts import Counts
-from reliability.stats.estimate import Estimate
+from reliability.stats.estimate import TOO_FEW_ITEMS, Estimate
 from reliability.stats.jackknife import ENOUGH_VARIED, ROUNDING, Rows, t_quantile
 
 # What another rater made of a span.
@@ -187,7 +186,7 @@ class _Design:
         return [
             Estimate.undefined(NO_SPANS)
             if not n
-            else Estimate(value, reason=reasons.TOO_FEW_ITEMS, thin=True)
+            else Estimate(value, reason=TOO_FEW_ITEMS, thin=True)
             if n < 2
             else Estimate(value, min(max(low, 0), value), max(min(high, 1), value), thin=n < ENOUGH_VARIED)
             for value, n, low, high in np.array([values, documents, lows, highs]).T.tolist()

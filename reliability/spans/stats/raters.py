@@ -5,18 +5,16 @@ from scipy.sparse import csr_array
 
 from reliability.spans.stats.agreement import NOTHING_VARIES, Agreement
 from reliability.spans.stats.corpus import Corpus
-from reliability.stats import reasons
 from reliability.stats.alt_test import FEWEST_ITEMS, AltTest, alt_test_of_losses, too_few_items
 from reliability.stats.arrays import Floats, Mask, distinct_rows, divide, scramble, sum_by
 from reliability.stats.counts import Counts
-from reliability.stats.estimate import Estimate
-from reliability.stats.estimates import Estimates
+from reliability.stats.estimate import NO_VARIATION, Estimate, Estimates
 from reliability.stats.forecast import yes_no
-from reliability.stats.forecast.outlook import Outlook
+from reliability.stats.forecast.mixture import Outlook
 from reliability.stats.jackknife import ROUNDING, Disagreement, Rows
 from reliability.stats.per_label import yes_no_alpha_terms
 from reliability.stats.power import FILLED_FOR_WHOLE_RATERS, Power, Unit, power_of_draws
-from reliability.stats.rater_flags import CONSTANT_SHARE, FEWEST_RATINGS, LOWEST_TYPICAL_AGREEMENT, Flag
+from reliability.stats.raters import CONSTANT_SHARE, FEWEST_RATINGS, LOWEST_TYPICAL_AGREEMENT, Flag
 
 
 def _to_peers(agreement: Agreement, panel: Mask, peers: Mask) -> Floats:
@@ -175,7 +173,7 @@ def outlooks(corpus: Corpus, panel: Mask, alphas: list[Estimate], seed: int) -> 
         weight = sum_by(number, np.append(units, rest), len(example))
         yes, size, weight = (each[weight > 0] for each in (yes[example], size[example], weight))
         rows = Rows(np.zeros(len(weight), dtype=np.intp), weight, 1)
-        naive = yes_no_alpha_terms(rows, yes, size).estimate(reasons.NO_VARIATION)
+        naive = yes_no_alpha_terms(rows, yes, size).estimate(NO_VARIATION)
         worth = min(float(divide(_width(naive), _width(alpha), 1)) ** 2, 1)
         repeats = np.maximum(np.round(weight * worth), 1)
         found.append(yes_no.outlook(yes, size, repeats, alpha.value, np.random.default_rng([seed, label])))

@@ -6,10 +6,9 @@ import numpy as np
 
 from reliability.spans.stats.agreement import within_documents
 from reliability.spans.stats.corpus import Corpus
-from reliability.stats import reasons
 from reliability.stats.arrays import Floats, Mask, divide, sum_by
 from reliability.stats.counts import Counts
-from reliability.stats.estimate import Estimate
+from reliability.stats.estimate import NO_PAIRS, NO_SHARED_ITEMS, Estimate
 from reliability.stats.stability import Stability, spearman
 from reliability.stats.variability import Variability, yes_no_sd
 from reliability.stats.votes import yes_votes
@@ -28,7 +27,7 @@ def variability(corpus: Corpus, panel: Mask) -> Variability:
     """The variability of the marked units. The number of unmarked ones says nothing of the raters."""
     _, sds, units = _sds(corpus, panel)
     if not len(sds):
-        reason = NOTHING_MARKED if corpus.pairable(panel).any() else reasons.NO_PAIRS
+        reason = NOTHING_MARKED if corpus.pairable(panel).any() else NO_PAIRS
         return Variability("sd", None, None, None, reason)
     mean, n = float(np.average(sds, weights=units)), units.sum()
     return Variability(
@@ -91,7 +90,7 @@ def votes(corpus: Corpus, panel: Mask) -> Counts:
 def ground_truth(corpus: Corpus, first: Counts, second: Counts, shared: Mask) -> Estimate:
     """Alpha between two panels' votes in the `shared` documents. The labels' yes/no disagreements add up."""
     if not shared.any():
-        return Estimate.undefined(reasons.NO_SHARED_ITEMS)
+        return Estimate.undefined(NO_SHARED_ITEMS)
     segments, either = corpus.segments, first.plus(second)
     document, units = segments.document[either.item], segments.units[either.item]
     both = first.at(either.item, either.value) * second.at(either.item, either.value)

@@ -5,18 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reliability.stats import reasons
 from reliability.stats.alpha import alpha, alpha_terms, alpha_value
 from reliability.stats.arrays import Floats
 from reliability.stats.counts import Counts
-from reliability.stats.distances.sets import Hamming
-from reliability.stats.estimate import Estimate
+from reliability.stats.estimate import LABEL_CONSTANT, NO_PAIRS, NO_VARIATION, Estimate
 from reliability.stats.forecast import ordered, plurality, yes_no
-from reliability.stats.forecast.mixture import EXPLANATIONS, MOST_PATTERNS, PANELS, REFITTED
-from reliability.stats.forecast.outlook import Outlook
+from reliability.stats.forecast.mixture import EXPLANATIONS, MOST_PATTERNS, PANELS, REFITTED, Outlook
 from reliability.stats.kinds import ORDINAL
 from reliability.stats.metric import Metric
 from reliability.stats.per_label import yes_no_alpha_terms, yes_no_tasks
+from reliability.stats.set_distances import Hamming
 
 NOT_KNOWN_TO_HELP = "Alpha’s interval reaches 0, so no number of raters is known to help."
 NO_MODEL = "There is no forecast for a majority on a scale, only for its median or mean."
@@ -73,7 +71,7 @@ def forecast(counts: Counts, metric: Metric, seed: int = 0) -> Forecast:
     """For the majority (per label, if multi-label), the median, or the mean."""
     counts = counts.pairable()
     if metric.members is not None and counts.n_items:
-        single = alpha_terms(counts, Hamming(metric.members)).estimate(reasons.NO_VARIATION)
+        single = alpha_terms(counts, Hamming(metric.members)).estimate(NO_VARIATION)
     else:
         single = alpha(counts, metric)
     if single.value is None:
@@ -107,9 +105,7 @@ def _label_models(
 ) -> list[tuple[Estimate, Outlook | None]]:
     tasks = yes_no_tasks(metric, counts)
     rows, yes, sizes = tasks.rows, tasks.yes[0], tasks.sizes[0]
-    alphas = yes_no_alpha_terms(rows, yes, sizes).estimates(
-        reasons.LABEL_CONSTANT if counts.n_items else reasons.NO_PAIRS
-    )
+    alphas = yes_no_alpha_terms(rows, yes, sizes).estimates(LABEL_CONSTANT if counts.n_items else NO_PAIRS)
     models: list[tuple[Estimate, Outlook | None]] = []
     for label in range(rows.groups) if labels is None else labels:
         value, own = alphas[label].value, rows.group == label

@@ -1,12 +1,13 @@
-"""Fitting the mix of item kinds that explains a run's ratings."""
+"""The mixture of types of item that explains a run's ratings: fitting it, and what it says about panels."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import comb, softmax
 
-from reliability.stats.arrays import Floats, Ints, Mask
+from reliability.stats.arrays import Floats, Ints, Mask, divide
 from reliability.stats.counts import Counts
 
 LARGEST_PANEL = 50
@@ -31,6 +32,22 @@ NEGLIGIBLE = -40
 LOWEST_ALPHA, HIGHEST_ALPHA = 0.01, 0.995
 # How much of alpha a lean toward one true label explains.
 FROM_LEAN = np.array([0, 0.25, 0.5, 0.75, 0.999])
+# Each contrast is the part of the skill that hard items keep, and the part of the guessing that easy ones do.
+TOSS_UPS = (0, 0.2)
+_OTHER_CONTRASTS = ((0, 0.02), (0, 0.4), (0, 0.6), (0, 0.8), (0.35, 0.2), (0.55, 0.4), (0.75, 0.6))
+_LEVELS = np.linspace(0, 1, 200) ** 2
+RATINGS_TO_SETTLE = 5
+# Items with that many ratings are simulated to measure how far apart two explanations are.
+ITEMS_COMPARED = 1000
+# Explanations whose forecasts for this panel lie closer than this are not worth telling apart.
+PANEL_COMPARED, GAP_THAT_MATTERS = 9, 0.1
+# With fewer items that have five ratings, the highest and lowest explanation are rivals of any sort.
+FEW_ITEMS = 30
+# Standard deviations by which the evidence to expect must clear its mark.
+SPARE = 1.3
+
+# The chances of patterns of five ratings (columns) under rows of weights of the kinds.
+Patterns = Callable[[Floats], Floats]
 
 
 def distinct_items(counts: Counts) -> tuple[Counts, Floats]:
@@ -160,3 +177,128 @@ def majority_chances(chances: Floats) -> Floats:
     split = np.cumprod(np.broadcast_to(chances * (1 - chances), (len(half), *chances.shape)), axis=0)
     gains = comb(2 * half, half) * split * (chances - 0.5)
     return np.cumsum(np.concatenate([chances[None], gains]), axis=0).clip(0, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Noise:
+    """A rater knows the true label with the chance `skill`. `truths` and `guesses` are shares of labels."""
+
+    skill: float
+    truths: Floats
+    guesses: Floats
+
+    @classmethod
+    def by_share(cls, shares: Floats, alpha: float) -> "Noise":
+        """Guesses follow the labels' shares. `alpha` is nominal."""
+        return cls(float(np.sqrt(alpha)), shares, shares)
+
+    @classmethod
+    def even(cls, shares: Floats, alpha: float) -> "Noise":
+        """Every label is guessed equally often, except one that is too rare for that."""
+        levels = _LEVELS * shares.max()
+        distinct, times = np.unique(shares, return_counts=True)
+        guessed = np.minimum(levels[:, None], distinct)
+        alike = (1 - guessed @ times) ** 2 + (guessed * (2 * distinct - guessed)) @ times
+        chance = shares @ shares
+        noise = np.minimum(np.interp(-(chance + alpha * (1 - chance)), -alike, levels), shares)
+        return cls(1 - noise.sum(), (shares - noise) / (1 - noise.sum()), noise / noise.sum())
+
+    def hard_and_easy(self, knowing: float, guessing: float) -> tuple["Noise", "Noise"]:
+        """Two kinds of item with the same shares and agreement; the `truths` of both add up to 1.
+
+        The hard ones keep more of the skill where a label is too rare for so much guessing.
+        """
+        shares = self.skill * self.truths + (1 - self.skill) * self.guesses
+        hard, easy, guessed = knowing * self.skill, 1 - guessing * (1 - self.skill), self.guesses > 0
+        # Agreement fixes the mean square of the skill, and the rarest label the least that its mean can be.
+        least = 1 - (shares[guessed] / self.guesses[guessed]).min()
+        mean = max((self.skill**2 + hard * easy) / (hard + easy), least)
+        hard = max(mean - (self.skill**2 - mean**2) / (easy - mean), 0)
+        truths = np.maximum(shares - (1 - mean) * self.guesses, 0) / mean
+        part = min((easy - mean) / (easy - hard), 1)
+        return Noise(hard, part * truths, self.guesses), Noise(easy, (1 - part) * truths, self.guesses)
+
+    @property
+    def chances(self) -> Floats:
+        """Of each label (columns), by true label."""
+        return self.skill * np.eye(len(self.guesses)) + (1 - self.skill) * self.guesses
+
+
+def unequal_items(by_share: Noise, even: Noise) -> list[tuple[Noise, Noise]]:
+    """Pairs of hard and easy items: toss-ups for each way of guessing, then the other contrasts."""
+    return [
+        by_share.hard_and_easy(*TOSS_UPS),
+        *(even.hard_and_easy(*each) for each in (TOSS_UPS, *_OTHER_CONTRASTS)),
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """The disagreements of two panels by panel size (columns), for the fit, its refits and all explanations.
+
+    An explanation that is ruled out holds the fit's own numbers. By explanation, `room` is the part of
+    alpha's margin that it can take on before it would be ruled out, and `noisy` is 1 for noise.
+    """
+
+    observed: Floats
+    expected: Floats
+    room: Floats
+    noisy: Floats
+    items_to_settle: int | None
+
+    @classmethod
+    def of(cls, fit: Fit, sizes: Floats, observed: Floats, expected: Floats, patterns: Patterns) -> "Outlook":
+        """`sizes` count the ratings of the fit's items, and the disagreements have the fit's rows."""
+        possible, noisy = fit.lags < 1, np.zeros(len(fit.lags))
+        noisy[possible] = fit.by_noise
+        rows = np.append(np.arange(REFITTED.stop), (REFITTED.stop - 1 + np.cumsum(possible)) * possible)
+        alphas = _alphas(observed, expected)[EXPLANATIONS, PANEL_COMPARED - 1]
+        room = np.sqrt(1 - fit.lags.clip(max=1))
+        return cls(
+            observed[rows], expected[rows], room, noisy, _items_to_settle(fit, sizes, alphas, patterns)
+        )
+
+    @classmethod
+    def pooled(cls, labels: list["Outlook"]) -> "Outlook":
+        """For sets of labels. The items to settle are the labels' median, in which rare ones count less."""
+        observed, expected = np.sum([(label.observed, label.expected) for label in labels], axis=0)
+        labels = sorted(labels, key=lambda label: label.items_to_settle or 0)
+        through = np.cumsum([label.expected[0, 0] for label in labels])
+        typical = labels[np.searchsorted(through, through[-1] / 2)]
+        room, noisy = np.mean([(label.room, label.noisy) for label in labels], axis=0)
+        return cls(observed, expected, room, noisy, typical.items_to_settle)
+
+    @property
+    def gains(self) -> Floats:
+        """The logarithm of the number of averaged ratings that each panel is worth."""
+        alphas = _alphas(self.observed, self.expected)
+        log_odds = np.log(alphas / (1 - alphas))
+        return log_odds - log_odds[:, :1]
+
+
+def _alphas(observed: Floats, expected: Floats) -> Floats:
+    return np.clip(1 - divide(observed, np.where(expected > 1e-12, expected, 0), 1), 1e-4, 1 - 1e-4)
+
+
+def _items_to_settle(fit: Fit, sizes: Floats, alphas: Floats, patterns: Patterns) -> int | None:
+    """Enough for the two rivals among the possible explanations that are hardest to tell apart."""
+    apart = alphas[:, None] - alphas >= GAP_THAT_MATTERS
+    hopeful, cautious = np.nonzero(apart & np.outer(fit.by_noise, fit.by_difficulty))
+    rated, with_five = fit.items[0].sum(), fit.items[0] @ (sizes >= RATINGS_TO_SETTLE)
+    if not len(hopeful):
+        if not apart.any() or with_five >= min(FEW_ITEMS, rated / 2):
+            return None
+        hopeful, cautious = np.array([alphas.argmax()]), np.array([alphas.argmin()])
+    roots = np.sqrt(patterns(fit.weights[EXPLANATIONS]))
+    # Twice the squared distance of the roots is about the log-likelihood ratio that one item gives.
+    evidence = 2 * ((roots[hopeful] - roots[cautious]) ** 2).sum(axis=1)
+    return _items_for(evidence.min(), rated)
+
+
+def _items_for(evidence: float, rated: float) -> int:
+    """The sum of the items' evidence has about twice its mean as its variance. Rounded up to tens."""
+    items = 0.0
+    for _ in range(5):  # The mark itself rises slowly with the number of items.
+        root = (SPARE + math.sqrt(SPARE**2 + 2 * ruled_out_at(rated + items))) / math.sqrt(2)
+        items = root**2 / evidence
+    return 10 * math.ceil(items / 10)

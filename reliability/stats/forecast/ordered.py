@@ -8,15 +8,19 @@ from scipy.special import ndtr, ndtri, roots_sh_jacobi
 from reliability.stats.arrays import Floats, factorize, midranks
 from reliability.stats.counts import Counts
 from reliability.stats.forecast.mixture import (
+    ITEMS_COMPARED,
     ODD_BELOW,
+    RATINGS_TO_SETTLE,
+    TOSS_UPS,
+    Noise,
+    Outlook,
     Starts,
     distinct_items,
     fit_weights,
     majority_chances,
+    unequal_items,
     within_models,
 )
-from reliability.stats.forecast.noise import TOSS_UPS, Noise, unequal_items
-from reliability.stats.forecast.outlook import ITEMS_COMPARED, RATINGS_TO_SETTLE, Outlook
 
 MOST_STEPS = 12
 _POSITIONS, _NOISES = (grid.ravel() for grid in np.meshgrid(np.linspace(-3.2, 3.2, 41), [0.5, 1, 2]))

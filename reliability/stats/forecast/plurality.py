@@ -19,15 +19,18 @@ from reliability.stats.counts import Counts
 from reliability.stats.forecast.measured import draw_ratings
 from reliability.stats.forecast.mixture import (
     FROM_LEAN,
+    ITEMS_COMPARED,
     LARGEST_PANEL,
+    RATINGS_TO_SETTLE,
+    Noise,
+    Outlook,
     Starts,
     distinct_items,
     fit_weights,
     leaning_models,
+    unequal_items,
     within_models,
 )
-from reliability.stats.forecast.noise import Noise, unequal_items
-from reliability.stats.forecast.outlook import ITEMS_COMPARED, RATINGS_TO_SETTLE, Outlook
 
 _LEANS, _CONCENTRATIONS = (
     grid.ravel() for grid in np.meshgrid([0, 0.4, 0.6, 0.8, 0.95], [0.1, 0.5, 2, 8, 100])

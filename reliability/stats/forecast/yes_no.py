@@ -6,14 +6,16 @@ from scipy.special import betainc, comb, xlog1py, xlogy
 from reliability.stats.arrays import Floats
 from reliability.stats.forecast.mixture import (
     ODD_BELOW,
+    RATINGS_TO_SETTLE,
+    Noise,
+    Outlook,
     Starts,
     fit_weights,
     leaning_models,
     majority_chances,
+    unequal_items,
     within_models,
 )
-from reliability.stats.forecast.noise import Noise, unequal_items
-from reliability.stats.forecast.outlook import RATINGS_TO_SETTLE, Outlook
 
 # Chances crowd toward 0 and 1, where rare labels and clear items live.
 _ANGLES = np.linspace(0, np.pi / 2, 61)

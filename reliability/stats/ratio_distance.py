@@ -1,8 +1,4 @@
-"""Sums of the ratio distance, which is tanh²(x / 2) of the gap x between two logarithms.
-
-Each value is shared among the nearest nodes of an even grid of logarithms, by Lagrange's weights. A sum over
-all values is then one convolution. Its error is that of rounding.
-"""
+"""The distance between amounts: their difference over their sum, squared (Krippendorff, 2004)."""
 
 import math
 
@@ -11,9 +7,14 @@ from scipy.sparse import csr_array
 
 from reliability.stats.arrays import Floats, Ints, sum_by
 from reliability.stats.counts import Counts
+from reliability.stats.distances import Distance
+from reliability.stats.lazy import lazy
 
 NODES_A_VALUE = 6
 FEWEST_STEPS, WIDEST_STEP = 384, 1 / 128
+FEW_VALUES = 400
+_TINY = np.finfo(np.float64).smallest_subnormal
+_NODES_AT_ONCE, _PAIRS_A_NODE = 100_000, 30
 
 
 class LogGrid:
@@ -69,3 +70,44 @@ def _lagrange_weights(fraction: Floats) -> Floats:
             weight *= fraction - other
         weights[:, nth] = weight
     return weights
+
+
+class Ratio(Distance):
+    """Among many values, sums are taken on a grid, in time that is linear in the values."""
+
+    def __init__(self, numbers: Floats) -> None:
+        self.numbers = numbers
+
+    def pairwise(self, first: Ints, second: Ints) -> Floats:
+        a, b = self.numbers[first], self.numbers[second]
+        found = a - b
+        # Two zeros are no distance apart.
+        found /= np.maximum(a, _TINY) + b
+        return np.square(found, out=found)
+
+    def spread(self, totals: Floats) -> Floats:
+        if len(self.numbers) <= FEW_VALUES:
+            return super().spread(totals)
+        grid = self._grid
+        return (grid.shares @ grid.spread(totals @ grid.shares).T).T
+
+    def pairs_worth_a_spread(self, values: int) -> int:
+        return (
+            super().pairs_worth_a_spread(values) if values <= FEW_VALUES else _PAIRS_A_NODE * self._grid.nodes
+        )
+
+    def crowded_reach(self, first: Counts, second: Counts) -> Floats:
+        if len(self.numbers) <= FEW_VALUES:
+            return super().crowded_reach(first, second)
+        grid, parts = self._grid, []
+        for items in np.array_split(
+            np.arange(first.n_items), first.n_items * grid.nodes // _NODES_AT_ONCE + 1
+        ):
+            own = first.take(items)
+            spreads = grid.spread(grid.masses(second.take(items)))
+            parts.append(grid.read(spreads, own.item, own.value))
+        return np.concatenate(parts)
+
+    @lazy
+    def _grid(self) -> LogGrid:
+        return LogGrid(self.numbers)

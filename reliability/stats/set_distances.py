@@ -1,4 +1,4 @@
-"""Distances between sets of labels."""
+"""Distances between sets of labels: MASI (Passonneau, 2006) and Hamming's."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from reliability.stats.arrays import Floats, Ints, Mask, factorize, pair_keys, spans
 from reliability.stats.counts import Counts
-from reliability.stats.distances.base import PAIRS_PER_BLOCK, Distance
+from reliability.stats.distances import PAIRS_PER_BLOCK, Distance
 from reliability.stats.lazy import lazy
 
 FEW_SETS = 300

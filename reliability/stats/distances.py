@@ -1,4 +1,4 @@
-"""What the statistics ask of a distance between two values."""
+"""What the statistics ask of a distance between two labels, and the distances with simple sums."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from reliability.stats.arrays import Floats, Ints
+from reliability.stats.arrays import Floats, Ints, divide
 from reliability.stats.counts import Counts
 from reliability.stats.lazy import lazy
 
@@ -112,3 +112,48 @@ def _abreast(table: Counts, items: Ints) -> tuple[Ints, Ints, Floats]:
     counts = table.count[cells]
     counts *= places < widths
     return cells, table.value[cells], counts
+
+
+class Nominal(Distance):
+    def pairwise(self, first: Ints, second: Ints) -> Floats:
+        return (first != second).astype(np.float64)
+
+    def spread(self, totals: Floats) -> Floats:
+        return totals.sum(axis=-1, keepdims=True) - totals
+
+    def reach(self, first: Counts, second: Counts) -> Floats:
+        equal = first.count if first is second else second.at(first.item, first.value)
+        return second.sizes[first.item] - equal
+
+
+class Interval(Distance):
+    """Sums are taken around their means, so that large values lose no precision."""
+
+    def __init__(self, numbers: Floats) -> None:
+        self.numbers = numbers - numbers[len(numbers) // 2]
+
+    def pairwise(self, first: Ints, second: Ints) -> Floats:
+        return (self.numbers[first] - self.numbers[second]) ** 2
+
+    def spread(self, totals: Floats) -> Floats:
+        n = totals.sum(axis=-1, keepdims=True)
+        mean = divide((totals * self.numbers).sum(axis=-1, keepdims=True), n, 0)
+        squares = (self.numbers - mean) ** 2
+        return n * squares + (totals * squares).sum(axis=-1, keepdims=True)
+
+    def _reach(self, first: Counts, second: Counts) -> Floats:
+        numbers = self.numbers[second.value]
+        means = divide(second.per_item(second.count * numbers), second.sizes, 0)
+        squares = (numbers - means[second.item]) ** 2
+        sums = second.per_item(second.count * squares)
+        if first is not second:
+            squares = (self.numbers[first.value] - means[first.item]) ** 2
+        return second.sizes[first.item] * squares + sums[first.item]
+
+
+class Linear(Distance):
+    def __init__(self, numbers: Floats) -> None:
+        self.numbers = numbers
+
+    def pairwise(self, first: Ints, second: Ints) -> Floats:
+        return np.abs(self.numbers[first] - self.numbers[second])

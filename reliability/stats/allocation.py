@@ -1,4 +1,4 @@
-"""Spending ratings where they gain most."""
+"""Spending further ratings on the items where they gain most."""
 
 from dataclasses import dataclass
 

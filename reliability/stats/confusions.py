@@ -1,4 +1,4 @@
-"""Which labels meet on the same item, against how often chance would have them meet."""
+"""Which labels meet on the same item more often than chance would have it, and what merging them gives."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from reliability.stats.arrays import Floats, Ints, divide, sum_by
 from reliability.stats.counts import Counts
+from reliability.stats.kinds import MULTILABEL, NOMINAL
 from reliability.stats.metric import Metric
 
 
@@ -67,3 +68,14 @@ def best_merges(counts: Counts, most: int) -> tuple[Ints, Ints]:
 
 def _singletons(labels: int) -> Counts:
     return Counts(np.arange(labels), np.arange(labels), np.ones(labels), labels, labels)
+
+
+def merged(counts: Counts, metric: Metric, kept: int, gone: int) -> tuple[Counts, Metric]:
+    if metric.members is None:
+        value = np.where(counts.value == gone, kept, counts.value)
+        return Counts.tally(counts.item, value, counts.n_items, counts.n_values, counts.count), metric
+    members = merged(metric.members, Metric(NOMINAL), kept, gone)[0]
+    members = members.with_counts(np.ones(len(members.count)))
+    _, example, code = np.unique(members.fingerprints(), return_index=True, return_inverse=True)
+    table = Counts.tally(counts.item, code[counts.value], counts.n_items, len(example), counts.count)
+    return table, Metric(MULTILABEL, members=members.take(example))
