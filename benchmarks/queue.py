@@ -13,7 +13,7 @@ from benchmarks import public_data, stopping_rules
 from benchmarks.stopping_rules import START
 from benchmarks.tables import print_table
 from reliability.analysis.queue import promised
-from reliability.stats.allocation import Purchases, evenly
+from reliability.stats.allocation import Allocation, evenly
 from reliability.stats.arrays import Floats, Ints
 from reliability.stats.counts import Counts
 from reliability.stats.forecast.curve import forecast
@@ -49,7 +49,7 @@ class Replay:
         left = (self.counts.sizes - sizes).astype(int)
         steps = np.minimum(STEPS, left[:, None])
         capped = np.take_along_axis(gains, steps, axis=1) - (STEPS - steps)
-        return np.minimum(Purchases.of(capped).within(budget), left)
+        return np.minimum(Allocation.of(capped).within(budget), left)
 
     def by_queue(self, sizes: Ints, budget: int) -> tuple[Ints, float]:
         found = self.outlook(sizes)

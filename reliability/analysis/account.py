@@ -9,7 +9,7 @@ from reliability.study.account import BY_JUDGES, ratings_in
 
 @dataclass(frozen=True)
 class Account:
-    """`left_out` is by reason."""
+    """How many ratings were read and used, and how many were left out for each reason."""
 
     read: int
     left_out: dict[str, int]
@@ -17,6 +17,7 @@ class Account:
 
 
 def account(analysis: Analysis) -> Account:
+    """What became of every rating of a question, from the files through every edit."""
     question, original = analysis.question, analysis.original.question
     left_out: Counter[str] = Counter()
     for loss in question.losses:

@@ -7,6 +7,7 @@ from reliability.analysis.run_results import RunResults
 
 
 def all_batches(analysis: Analysis) -> list[Batch]:
+    """The batches of every run."""
     return [each for run in analysis.runs for each in batches(run)]
 
 

@@ -14,7 +14,7 @@ ORDERS = ("lowest alpha", "highest alpha", "lowest xRR", "commonest", "by label"
 
 
 @dataclass(frozen=True, eq=False)
-class Overview:
+class CategoryMeans:
     """Each category's share of all ratings, and its alpha and upper bound averaged over the runs."""
 
     share: Floats
@@ -24,13 +24,14 @@ class Overview:
 
 @remembered()
 def _alphas(analysis: Analysis) -> Floats:
-    """By run and category."""
+    """Each category's alpha (columns) in each run."""
     values = [[each.alpha.number for each in run.categories] for run in analysis.runs]
     return np.array(values).reshape(len(values), len(analysis.question.scale.categories))
 
 
 @remembered()
-def overview(analysis: Analysis) -> Overview:
+def overview(analysis: Analysis) -> CategoryMeans:
+    """Each category's share and alpha over all runs."""
     runs, labels = analysis.runs, len(analysis.question.scale.categories)
     alphas = _alphas(analysis)
     highs = np.array([[each.alpha.high for each in run.categories] for run in runs], dtype=np.float64)
@@ -38,16 +39,18 @@ def overview(analysis: Analysis) -> Overview:
     share = (
         np.average(shares, axis=0, weights=[run.data.n_ratings for run in runs]) if labels else np.zeros(0)
     )
-    return Overview(share, mean_of_defined(alphas), mean_of_defined(highs.reshape(alphas.shape)))
+    return CategoryMeans(share, mean_of_defined(alphas), mean_of_defined(highs.reshape(alphas.shape)))
 
 
 @remembered()
 def mean_xrr(analysis: Analysis) -> Floats:
+    """Each category's xRR, averaged over the pairs of runs."""
     values = [[each.number for each in pair.category_xrrs] for pair in analysis.successive_pairs]
     return mean_of_defined(np.array(values).reshape(len(values), len(analysis.question.scale.categories)))
 
 
 def weakest_first(analysis: Analysis) -> Ints:
+    """The categories from the lowest mean alpha to the highest."""
     return np.argsort(overview(analysis).alpha, kind="stable")
 
 
@@ -72,11 +75,15 @@ def far_below_the_rest(analysis: Analysis) -> list[int]:
 
 
 def median_of_the_rest(analysis: Analysis, labels: list[int]) -> float:
+    """The median alpha of the categories other than these."""
     return float(np.nanmedian(np.delete(overview(analysis).alpha, labels)))
 
 
 def _lags(analysis: Analysis, label: int) -> bool:
-    """Within its own runs: a label that only a poor run used would otherwise take the blame for that run."""
+    """Whether a label's alpha is below the median label's within the runs that used it.
+
+    A label that only a poor run used would otherwise take the blame for that run.
+    """
     alphas = _alphas(analysis)
     own = alphas[np.isfinite(alphas[:, label])]
     return bool(np.mean(own[:, label] - np.nanmedian(own, axis=1)) < 0)
@@ -104,6 +111,7 @@ def most_confused_with(analysis: Analysis, label: int) -> int | None:
 
 
 def times_chance(analysis: Analysis, label: int, other: int) -> float:
+    """How many times as often as by chance a label is confused with another."""
     found = pooled_confusions(analysis, label)
     return float(divide(found.observed[other], found.by_chance[other], 0))
 

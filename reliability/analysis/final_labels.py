@@ -14,7 +14,7 @@ from reliability.notices.wording import listed, quoted
 from reliability.reading.formats.grid import tidy
 from reliability.stats.arrays import Ints, Mask
 from reliability.stats.estimate import finite
-from reliability.stats.prospects import OfMeans, OfVotes, prospects
+from reliability.stats.prospects import MeanProspects, VoteProspects, prospects
 from reliability.study.decisions import EMPTY_SET, IN_A_SET, Decision, checked
 from reliability.study.question import Question
 from reliability.study.records import CONTENT, WRITTEN_KEY
@@ -24,8 +24,8 @@ MOST_NUMBERS_SHOWN = 30
 
 
 @remembered("seed")
-def prospects_of(run: ItemRun) -> OfVotes | OfMeans:
-    """Of the items that it rated, in their order."""
+def prospects_of(run: ItemRun) -> VoteProspects | MeanProspects:
+    """What further ratings would do to the items that a run rated, in their order."""
     return prospects(run.final_counts.select(run.final_sizes > 0), run.counts, run.final, run.settings.seed)
 
 
@@ -47,7 +47,7 @@ def with_their_spaces(question: Question, column: str, items: list[str], cells: 
 
 
 def decisions(results: Results) -> dict[int, Decision]:
-    """Those of this question that fit it, by item."""
+    """The decisions on this question that fit it, by item."""
     question, known = results.question, results.question.memo.setdefault(decisions, {})
     for each in results.study.decisions:
         if each not in known and each.question == question.name:
@@ -60,12 +60,14 @@ def decisions(results: Results) -> dict[int, Decision]:
 
 
 def decided(run: RunResults) -> Mask:
+    """Which of a run's items a person has decided."""
     marked = np.zeros(len(run.final_sizes), dtype=bool)
     marked[list(decisions(run))] = True
     return marked & (run.final_sizes > 0)
 
 
 def open_ties(run: RunResults) -> int:
+    """How many of a run's items are tied and not yet decided."""
     return int((run.tied & ~decided(run)).sum()) if run.study.decisions else run.ties
 
 
@@ -76,12 +78,13 @@ def doubtful(run: RunResults) -> Ints:
 
 
 def still_open(run: RunResults) -> Ints:
+    """The doubtful items that are not yet decided."""
     items = doubtful(run)
     return items[~decided(run)[items]]
 
 
 def next_open(run: RunResults, skipped: Collection[str]) -> int | None:
-    """Items that were skipped come again last, in that order."""
+    """The next item to decide, or None when all are. Those that were `skipped` come last, in that order."""
     items, codes = still_open(run), run.question.item_codes
     later = [codes[name] for name in skipped if name in codes]
     fresh = items[~np.isin(items, later)]
@@ -89,7 +92,7 @@ def next_open(run: RunResults, skipped: Collection[str]) -> int | None:
 
 
 @dataclass(frozen=True)
-class Ballot:
+class ItemToDecide:
     """All that a person needs to decide one item. `voted_for` has the commonest label first."""
 
     content: dict[str, str]
@@ -100,7 +103,8 @@ class Ballot:
     models: dict[str, str]
 
 
-def ballot(run: ItemRun, item: int) -> Ballot:
+def item_to_decide(run: ItemRun, item: int) -> ItemToDecide:
+    """One item's content and votes, for the person who decides it."""
     question, found = run.question, voted(run)
     position = int(np.searchsorted(found.items, item))
     records = question.records
@@ -119,9 +123,9 @@ def ballot(run: ItemRun, item: int) -> Ballot:
     if run.final.averages:
         in_order = sorted(parts, key=lambda part: number(part[1]) or 0)
         text = listed(
-            (label + f" ({n:,.0f} times)" * (n > 1) for _, label, n in in_order), MOST_NUMBERS_SHOWN
+            (f"{label} ({n:,.0f} times)" if n > 1 else label for _, label, n in in_order), MOST_NUMBERS_SHOWN
         )
-    return Ballot(
+    return ItemToDecide(
         content,
         text,
         [label for _, label, _ in parts],

@@ -13,7 +13,7 @@ from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
 from reliability.stats.estimate import Estimate
 from reliability.stats.ground_truth import CUT_OFF
-from reliability.stats.label_shares import between_panels, of_a_panel
+from reliability.stats.label_shares import between_panels, spearman_brown
 from reliability.stats.lazy import lazy
 
 Use = Literal["single ratings", "final labels", "label shares", "not yet"]
@@ -35,7 +35,10 @@ class Evidence:
         return min(self.values, key=lambda each: each.number, default=none)
 
     def holds(self, bound: str) -> bool:
-        """An interval that is missing reaches as far as any could."""
+        """Whether every estimate's `bound` reaches the cut-off.
+
+        A missing interval reaches as far as any could.
+        """
         unknown = math.inf if bound == "high" else -math.inf
         ends = (getattr(each, bound) for each in self.values)
         return bool(self.values) and all(
@@ -45,7 +48,10 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Fitness:
-    """`use` is None when nothing could be measured. The intervals allow from `at_worst` to `at_best`."""
+    """The most demanding use that the labels are fit for, with the evidence for each use.
+
+    `use` is None when nothing could be measured. The intervals allow from `at_worst` to `at_best`.
+    """
 
     use: Use | None
     at_worst: Use | None
@@ -54,6 +60,7 @@ class Fitness:
 
     @property
     def could_be(self) -> tuple[Use, ...]:
+        """The other uses that the intervals allow."""
         if self.at_worst is None or self.at_best is None:
             return ()
         covered = USES[USES.index(self.at_best) : USES.index(self.at_worst) + 1]
@@ -66,17 +73,18 @@ class Fitness:
 
 
 def at_chance(analysis: Analysis) -> list[RunResults]:
+    """The runs whose alpha cannot be told from 0."""
     return [run for run in analysis.runs if run.alpha.low is not None and run.alpha.low <= 0]
 
 
 @lazy
 def independent_pairs(analysis: Analysis) -> list[PairResults]:
-    """Only these show what a rerun would give."""
+    """The pairs of runs that share items and seem independent. Only these show what a rerun would give."""
     return [pair for pair in analysis.pairs if pair.items and not pair.is_dependent]
 
 
 def runs_that_stand_out(analysis: Analysis) -> list[RunResults]:
-    """Those whose agreement is surely high, where another's is not."""
+    """The runs whose agreement is surely high, where another run's is not."""
     cut_off = analysis.settings.thresholds.alpha.high
     if Evidence(_defined([run.alpha for run in analysis.runs]), cut_off).holds("value"):
         return []
@@ -84,24 +92,26 @@ def runs_that_stand_out(analysis: Analysis) -> list[RunResults]:
 
 
 def has_enough_ratings(run: RunResults) -> bool:
-    """For the target, by the forecast."""
+    """Whether a run has as many ratings an item as its forecast needs for the target."""
     return (need(run).raters or math.inf) <= run.data.typical_ratings
 
 
 def forecast_is_too_hopeful(analysis: Analysis) -> bool:
-    """Each run's own raters would reach the target, but a rerun surely did not."""
+    """Whether each run's own raters would reach the target by the forecast, but a rerun surely did not."""
     reached = _defined([pair.ground_truth.alpha for pair in independent_pairs(analysis)])
     is_missed = bool(reached) and not Evidence(reached, analysis.settings.target).holds("high")
     return is_missed and all(map(has_enough_ratings, analysis.runs))
 
 
 def reruns_meet_the_target(analysis: Analysis) -> bool:
+    """Whether there are reruns, and the final labels of all of them reach the target."""
     found = [pair.ground_truth.alpha.number for pair in independent_pairs(analysis)]
     return bool(found) and all(verdicts.displayed(each) >= analysis.settings.target for each in found)
 
 
 @remembered("seed", "thresholds")
 def fitness(analysis: Analysis) -> Fitness:
+    """What a question's labels are fit for, judged on the weakest run or pair of runs."""
     evidence = _evidence(analysis)
     if not evidence["single ratings"].values or verdicts.rests_on_one_item(analysis):
         return Fitness(None, None, None, evidence)
@@ -132,7 +142,7 @@ def _evidence(analysis: Analysis) -> dict[Use, Evidence]:
     runs, pairs = analysis.runs, independent_pairs(analysis)
 
     def of_run(run: RunResults) -> Estimate:
-        return of_a_panel(run.alpha, run.data.typical_ratings)
+        return spearman_brown(run.alpha, run.data.typical_ratings)
 
     single = [*(run.alpha for run in runs), *(pair.replication.xrr for pair in pairs)]
     measured = _defined([pair.ground_truth.alpha for pair in pairs])
@@ -146,15 +156,12 @@ def _evidence(analysis: Analysis) -> dict[Use, Evidence]:
         run.data.typical_ratings >= FEWEST_FOR_SHARES for run in runs
     )
     # With one rating an item, the final labels are single ratings and must pass as those.
-    final = Evidence(
-        [*measured, *forecast]
-        * any(run.data.typical_ratings > 1 or bool(run.data.with_later_rounds) for run in runs),
-        CUT_OFF,
-    )
+    has_votes = any(run.data.typical_ratings > 1 or run.data.with_later_rounds for run in runs)
+    final = Evidence([*measured, *forecast] if has_votes else [], CUT_OFF)
     return {
         "single ratings": Evidence(_defined(single), analysis.settings.thresholds.alpha.high),
         "final labels": Evidence(final.values, CUT_OFF, final.lowest not in measured),
-        "label shares": Evidence(_defined(as_shares) * has_shares, CUT_OFF, is_forecast=True),
+        "label shares": Evidence(_defined(as_shares) if has_shares else [], CUT_OFF, is_forecast=True),
     }
 
 

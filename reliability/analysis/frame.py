@@ -13,7 +13,10 @@ RUN_COLUMN, RUN_NUMBER = "run:", "number:"
 
 
 def frame(columns: str, rows: Iterable[Sequence[Any]]) -> pd.DataFrame:
-    """`columns` are separated by spaces. One marked "~" takes an `Estimate` and adds `_low` and `_high`."""
+    """A data frame of the rows, under `columns` that are separated by spaces.
+
+    A column marked "~" takes an `Estimate`, and adds `_low` and `_high`.
+    """
     names = [
         name.rstrip("~") + suffix
         for name in columns.split()
@@ -24,7 +27,7 @@ def frame(columns: str, rows: Iterable[Sequence[Any]]) -> pd.DataFrame:
 
 
 def doubt(found: Verdict) -> str | None:
-    """For a column that ends in `_could_be`, which is shown with its verdict."""
+    """The other verdicts that an interval covers, as the text of a `_could_be` column."""
     return " or ".join(found.could_be) or None
 
 

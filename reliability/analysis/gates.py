@@ -13,9 +13,9 @@ _WORDS = {"stands-in": "share of judges that can stand in", "latest-batch": "lat
 
 @dataclass(frozen=True)
 class Gate:
-    """`lowest` is None when any value is undefined, which fails.
+    """A minimum that a question's lowest value must meet.
 
-    `is_named` is whether to say the question.
+    `lowest` is None when any value is undefined, which fails. `is_named` is whether to say the question.
     """
 
     name: str
@@ -29,17 +29,22 @@ class Gate:
         return self.lowest is not None and self.lowest >= self.minimum - 1e-12
 
     def describe(self) -> str:
+        """The gate's result as a sentence."""
         found = "is undefined" if self.lowest is None else f"is {self.lowest:.4f}"
         what = _WORDS.get(self.name, f"lowest {self.name}")
+        if self.is_named:
+            what += f" of {quoted(self.question)}"
         return (
-            f"{'Passed' if self.passed else 'Failed'}: the {what}"
-            f"{f' of {quoted(self.question)}' * self.is_named} {found}, and must be at least "
+            f"{'Passed' if self.passed else 'Failed'}: the {what} {found}, and must be at least "
             f"{self.minimum:g}."
         )
 
 
 def gates(analysis: Analysis) -> list[Gate]:
-    """A question that had to be left out fails its gates, and those on all questions."""
+    """The result of every gate in the settings.
+
+    A question that had to be left out fails its gates, and those on all questions.
+    """
     study = analysis.study
     questions = [*study.questions, *study.left_out_questions]
     return [

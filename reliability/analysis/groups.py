@@ -11,7 +11,7 @@ from reliability.study.records import RATER_FACT
 
 
 @dataclass(frozen=True)
-class Group:
+class RaterGroup:
     run: str
     column: str
     name: str
@@ -19,8 +19,11 @@ class Group:
 
 
 @remembered("seed")
-def groups(analysis: Analysis, column: str) -> list[Group]:
-    """Raters without a value belong to no group, and count among "everyone else"."""
+def groups(analysis: Analysis, column: str) -> list[RaterGroup]:
+    """Each run's groups of raters, by one attribute of the raters.
+
+    Raters without a value belong to no group, and count among "everyone else".
+    """
     study, found = analysis.study, []
     for run in (each.data for each in analysis.item_runs):
         if run.ratings is None:
@@ -31,16 +34,17 @@ def groups(analysis: Analysis, column: str) -> list[Group]:
             run.ratings, by.codes, list(range(len(by.names))), study.main.scale.metric, analysis.settings.seed
         )
         found += [
-            Group(run.name, column, name, result) for name, result in zip(by.names, results, strict=True)
+            RaterGroup(run.name, column, name, result) for name, result in zip(by.names, results, strict=True)
         ]
     return found
 
 
-def chosen_groups(analysis: Analysis) -> list[Group]:
+def chosen_groups(analysis: Analysis) -> list[RaterGroup]:
+    """The groups for every attribute that the study's options name."""
     columns = [column for column in analysis.study.options.group if not are_runs(analysis, column)]
     return [each for column in columns for each in groups(analysis, column)]
 
 
 def are_runs(analysis: Analysis, column: str) -> bool:
-    """Then each run holds one group, which has nobody to be compared with."""
+    """Whether this attribute's groups were made into runs, each of which then holds one group alone."""
     return Edit("groups_as_runs", (column,)) in analysis.study.edits

@@ -18,7 +18,10 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Votes:
-    """Each label's code, name and count. On a scale of so many `steps`, the codes are in its order."""
+    """One item's votes, as text and as each label's code, name and count.
+
+    On a scale of so many `steps`, the codes are in its order.
+    """
 
     text: str
     parts: tuple[tuple[int, str, float], ...]
@@ -29,7 +32,10 @@ class Votes:
 
 
 def final_label_texts(counts: Counts, question: Question, votes: Counts | None = None) -> list[str]:
-    """Tied labels are joined by "or"; in a set, a tied label is marked. Blank for an item without ratings."""
+    """Each item's final label as text, which is blank for an item without ratings.
+
+    Tied labels are joined by "or"; in a set, a tied label is marked.
+    """
     scale, final = question.scale, question.final
     if final.averages:
         return [
@@ -40,7 +46,10 @@ def final_label_texts(counts: Counts, question: Question, votes: Counts | None =
     if not scale.kind.of_sets:
         return _per_item(votes, lambda cells: TIE_JOINER.join(scale.labels[label] for label, _ in cells))
     texts = _per_item(
-        votes, lambda cells: " + ".join(scale.labels[label] + " (tie)" * (vote < 1) for label, vote in cells)
+        votes,
+        lambda cells: " + ".join(
+            scale.labels[label] + (" (tie)" if vote < 1 else "") for label, vote in cells
+        ),
     )
     return [
         text or ("(none)" if size else "") for text, size in zip(texts, counts.sizes.tolist(), strict=True)
@@ -48,7 +57,7 @@ def final_label_texts(counts: Counts, question: Question, votes: Counts | None =
 
 
 def distribution_texts(counts: Counts, scale: Scale) -> list[str]:
-    """Such as "spam ×4, ham ×1": commonest first, or in order on a scale."""
+    """Each item's votes as text, such as "spam ×4, ham ×1": commonest first, or in order on a scale."""
 
     def describe(cells: list[tuple[int, float]]) -> str:
         if not scale.kind.ordered:
@@ -69,7 +78,7 @@ def distribution_texts(counts: Counts, scale: Scale) -> list[str]:
 
 
 def vote_bars(counts: Counts, scale: Scale) -> list[Votes]:
-    """The same votes, to be drawn."""
+    """Each item's votes, to be drawn as a bar."""
 
     def cells_of(cells: list[tuple[int, float]]) -> tuple[tuple[int, str, float], ...]:
         return tuple((label, scale.labels[label], count) for label, count in cells)
@@ -80,7 +89,7 @@ def vote_bars(counts: Counts, scale: Scale) -> list[Votes]:
 
 
 def _per_item(counts: Counts, describe: Callable[[list[tuple[int, float]]], T]) -> list[T]:
-    """Each distinct row is described once."""
+    """What `describe` gives for each item's cells. Each distinct row is described once."""
     _, example, position = np.unique(counts.fingerprints(), return_index=True, return_inverse=True)
     rows = counts.take(example)
     cells = list(zip(rows.value.tolist(), rows.count.tolist(), strict=True))

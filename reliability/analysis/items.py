@@ -17,7 +17,10 @@ MOST_APART, EXAMPLES = 200, 3
 
 @dataclass(frozen=True)
 class ItemFilter:
-    """With a `label`, items are those that someone gave it, ranked by how split raters were on that label."""
+    """Which items to list, and in what order.
+
+    With a `label`, items are those that someone gave it, ranked by how split raters were on that label.
+    """
 
     search: str = ""
     order: Order = "most contested"
@@ -28,10 +31,12 @@ class ItemFilter:
 
 @remembered()
 def mean_variability(analysis: Analysis) -> Floats:
+    """Each item's variability, averaged over the runs."""
     return mean_of_defined(np.array([run.item_variability for run in analysis.runs]))
 
 
 def find_items(analysis: Analysis, wanted: ItemFilter) -> Ints:
+    """The items that pass a filter, in its order."""
     items = _ranked(analysis, wanted.order, wanted.label, wanted.run)
     if wanted.only_ties:
         runs = analysis.runs if wanted.run is None else [analysis.runs[wanted.run]]

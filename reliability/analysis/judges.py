@@ -7,6 +7,7 @@ from reliability.analysis.results import Analysis
 
 @remembered("epsilon")
 def judges(analysis: Analysis) -> list[Judge]:
+    """Each model judge against the people of each run that it rated."""
     if not analysis.question.judges:
         return []
     everyone = analysis.question.with_judges

@@ -10,7 +10,7 @@ from reliability.notices.notice import Notice
 from reliability.stats.alt_test import AltTest
 from reliability.stats.arrays import Floats, Ints
 from reliability.stats.counts import Counts, Ratings
-from reliability.stats.estimate import Estimate, Estimates
+from reliability.stats.estimate import Estimate, EstimateArray
 from reliability.stats.kinds import Kind
 from reliability.stats.raters import Flag
 from reliability.study.kinds import code_of
@@ -21,7 +21,7 @@ from reliability.study.study import Study
 
 OwnRun = TypeVar("OwnRun", bound=RunResults)
 # For each rater: their agreement with the others, alpha without them, and their flag.
-Standing = tuple[Estimates, Floats, list[Flag]]
+Standing = tuple[EstimateArray, Floats, list[Flag]]
 UNNAMED_BATCH = "no batch"
 CLEAR_GAP = 0.05
 
@@ -37,7 +37,7 @@ class Voted:
 
 
 @dataclass(frozen=True)
-class Change:
+class BatchChange:
     """What set an unusual batch apart.
 
     `weak` raters are well below the batch's others. `label` is the one whose share moved much. Where a kind
@@ -61,7 +61,7 @@ class Batch:
     items: int
     ratings: int
     alpha: Estimate
-    change: Change | None
+    change: BatchChange | None
     recurring: int
     drift: Estimate | None
 

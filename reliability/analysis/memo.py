@@ -24,7 +24,7 @@ class Results:
 
     @property
     def question(self) -> Question:
-        """The one whose results these are."""
+        """The question whose results these are."""
         return self.study.main
 
     @property
@@ -43,9 +43,9 @@ Owner = TypeVar("Owner", bound=Results)
 def remembered(
     *settings: str,
 ) -> Callable[[Callable[Concatenate[Owner, P], T]], Callable[Concatenate[Owner, P], T]]:
-    """Keep a result with its question, under its arguments and the `settings` that it depends on.
+    """A decorator that keeps a result with its question, under its arguments and the named `settings`.
 
-    It is stored only when complete, so an interrupted computation leaves nothing behind.
+    A result is stored only when complete, so an interrupted computation leaves nothing behind.
     """
 
     def decorate(compute: Callable[Concatenate[Owner, P], T]) -> Any:

@@ -25,25 +25,29 @@ HIGH_V = 0.7
 
 @lazy
 def all_notices(analysis: Analysis) -> list[Notice]:
+    """The notices from reading, from edits and from the results, in that order."""
     return [*reading_notices(analysis), *edit_notices(analysis), *result_notices(analysis)]
 
 
 def reading_notices(analysis: Analysis) -> list[Notice]:
+    """The notices about the files and what they cover, which need no statistic."""
     own = {each.question.name: [*each.question.notices, *_coverage(each)] for each in analysis.each}
     return [*analysis.study.file_notices, *analysis.study.naming_questions(own)]
 
 
 def result_notices(analysis: Analysis) -> list[Notice]:
+    """The notices that the results of any question call for."""
     return analysis.study.naming_questions({each.question.name: _of_results(each) for each in analysis.each})
 
 
 def notices_of_one(analysis: Analysis) -> list[Notice]:
-    """About the files and this question, without computing the others."""
+    """The notices about the files and one question, without computing the other questions."""
     own = [*analysis.question.notices, *_coverage(analysis), *_of_results(analysis)]
     return [*analysis.study.file_notices, *analysis.study.naming_questions({analysis.question.name: own})]
 
 
 def edit_notices(analysis: Analysis) -> list[Notice]:
+    """The notice that discloses the study's edits with their effect on alpha, if it has any."""
     study = analysis.study
     if not study.edits:
         return []
@@ -54,7 +58,7 @@ def edit_notices(analysis: Analysis) -> list[Notice]:
     def alphas(of: Analysis) -> str:
         found = [
             span_of(run.alpha.value for run in each.runs)
-            + f" for {quoted(name)}" * study.original.has_several
+            + (f" for {quoted(name)}" if study.original.has_several else "")
             for each in of.each
             if (name := each.question.name) in changed
         ]
@@ -70,8 +74,8 @@ def describe_edit(study: Study, edit: Edit) -> str:
     runs = list(dict.fromkeys(name for loss in losses for name in loss.runs))
     if not runs:
         return edit.describe()
-    where = f" in {names(runs, 4)}" * (len(study.original.all_runs) > 1 and not edit.run)
-    whose = " by raters in no group" * (edit.kind == "groups_as_runs")
+    where = f" in {names(runs, 4)}" if len(study.original.all_runs) > 1 and not edit.run else ""
+    whose = " by raters in no group" if edit.kind == "groups_as_runs" else ""
     ratings = counted(sum(loss.ratings for loss in losses), "rating")
     told = f"{edit.describe()} That removed {ratings}{whose}{where}."
     if not (items := len({item for loss in losses for item in loss.items})):
@@ -93,8 +97,10 @@ def _of_results(analysis: Analysis) -> Iterator[Notice]:
     runs, pairs = analysis.runs, analysis.pairs
     thin_runs = [run.name for run in runs if run.alpha.thin]
     thin = [f"alpha in {names(thin_runs, 3)}" if pairs else "alpha"] if thin_runs else []
-    thin += ["xRR"] * any(pair.replication.xrr.thin for pair in pairs)
-    thin += ["ground-truth alpha"] * any(pair.ground_truth.alpha.thin for pair in pairs)
+    if any(pair.replication.xrr.thin for pair in pairs):
+        thin.append("xRR")
+    if any(pair.ground_truth.alpha.thin for pair in pairs):
+        thin.append("ground-truth alpha")
     if thin:
         yield say.THIN(statistics=thin)
     if recoded := next(filter(_looks_recoded, pairs), None):

@@ -10,7 +10,7 @@ import numpy as np
 from reliability.analysis.memo import Results, remembered
 from reliability.analysis.revisits import revisited
 from reliability.analysis.run_results import ItemRun, Measures, RunResults
-from reliability.stats.alpha_differences import Difference, alpha_difference
+from reliability.stats.alpha_differences import AlphaDifference, alpha_difference
 from reliability.stats.counts import Counts, shared_items
 from reliability.stats.estimate import NO_RATERS, NO_SHARED_ITEMS, SAME_FINAL_LABEL, Estimate
 from reliability.stats.forecast.measured import MeasuredPoint, measured_curve
@@ -75,7 +75,7 @@ class PairResults(Results, ABC):
 
     @property
     @remembered()
-    def difference(self) -> Difference:
+    def difference(self) -> AlphaDifference:
         return alpha_difference(self.first.alpha_spread, self.second.alpha_spread)
 
     @property

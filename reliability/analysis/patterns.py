@@ -13,7 +13,7 @@ from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.stats.alpha import alpha
 from reliability.stats.estimate import Estimate, finite
 from reliability.stats.kinds import INTERVAL, Aggregate
-from reliability.stats.label_shares import of_a_panel
+from reliability.stats.label_shares import spearman_brown
 from reliability.stats.measurement import Offsets, steady_offsets
 from reliability.stats.metric import Metric
 
@@ -24,6 +24,7 @@ WORTH_A_MENTION, OFFSET_SHARE, CLEARLY_BETTER = 0.05, 0.25, 0.08
 
 
 def is_subjective_but_reproducible(analysis: Analysis) -> bool:
+    """Whether raters agree little, and yet independent runs give much the same results."""
     found = verdicts.scorecard(analysis)
     reproducible = all(
         found[key].verdict in ("high", "medium to high") for key in ("stability", "replicability")
@@ -47,6 +48,7 @@ def weak_runs(analysis: Analysis) -> list[tuple[RunResults, list[RunResults]]]:
 
 
 def variable_despite_many_raters(analysis: Analysis) -> list[RunResults]:
+    """The runs whose variability is high although their items have many ratings."""
     return [
         run
         for run in analysis.runs
@@ -66,6 +68,7 @@ def pair_with_moving_items(analysis: Analysis) -> PairResults | None:
 
 @remembered()
 def alpha_without_flagged(run: RunResults) -> float | None:
+    """A run's alpha without the raters who are out of line."""
     ratings, flagged = run.data.ratings, set(out_of_line(run))
     if ratings is None or not flagged:
         return run.alpha.value
@@ -74,6 +77,7 @@ def alpha_without_flagged(run: RunResults) -> float | None:
 
 
 def flagged_raters_matter(analysis: Analysis) -> bool:
+    """Whether some run's alpha would be notably higher without the raters who are out of line."""
     return any(
         (alpha_without_flagged(run) or 0) - run.alpha.number >= WORTH_A_MENTION for run in analysis.runs
     )
@@ -81,7 +85,7 @@ def flagged_raters_matter(analysis: Analysis) -> bool:
 
 @remembered()
 def offsets(run: ItemRun) -> Offsets | None:
-    """Where raters' steady offsets are a good part of the disagreement."""
+    """The raters' steady offsets, where those are a good part of the disagreement."""
     if run.data.ratings is None or not run.metric.kind.ordered or not run.alpha.number < 1:
         return None
     found = steady_offsets(run.data.ratings, run.metric.numbers)
@@ -89,14 +93,17 @@ def offsets(run: ItemRun) -> Offsets | None:
 
 
 def alpha_without_offsets(run: RunResults, found: Offsets) -> float | None:
-    """Roughly: the offsets' share leaves the disagreement within items, and so the total. None at chance."""
+    """Roughly what alpha would be without the raters' steady offsets. None at chance.
+
+    The offsets' share leaves the disagreement within items, and so the total.
+    """
     within = 1 - run.alpha.number
     return 1 - within * (1 - found.share) / (1 - within * found.share) if within < 1 else None
 
 
 @dataclass(frozen=True)
 class BetterAggregate:
-    """The ground-truth alphas now and with it: measured between runs, or else forecast."""
+    """Another aggregate, and the ground-truth alphas now and with it: measured, or else forecast."""
 
     aggregate: Aggregate
     now: list[float]
@@ -123,11 +130,11 @@ def better_aggregate(analysis: Analysis) -> BetterAggregate | None:
 
 @remembered()
 def _mean_now(run: ItemRun) -> Estimate:
-    return of_a_panel(alpha(run.counts, Metric(INTERVAL, run.metric.numbers)), run.data.typical_ratings)
+    return spearman_brown(alpha(run.counts, Metric(INTERVAL, run.metric.numbers)), run.data.typical_ratings)
 
 
 def is_lopsided(run: ItemRun) -> bool:
-    """Percent agreement is high and alpha is not, because one label is so common."""
+    """Whether percent agreement is high and alpha is not, because one label is so common."""
     if (
         run.metric.kind.of_sets
         or run.question.scale.is_measurement

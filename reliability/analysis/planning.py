@@ -10,7 +10,10 @@ from reliability.stats.jackknife import items_for_width
 
 @dataclass(frozen=True)
 class Need:
-    """`raters` reach the target; `fewest` and `most` do at the ends of the forecast's interval."""
+    """The ratings an item that reach the target, and their cost.
+
+    `raters` reach the target; `fewest` and `most` do at the ends of the forecast's interval.
+    """
 
     raters: int | None
     fewest: int | None
@@ -23,7 +26,7 @@ class Need:
 
 
 def need(run: RunResults, forecast: Forecast | None = None) -> Need:
-    """For the run as a whole, or for the forecast of one of its categories."""
+    """What reaching the target takes for a run, or for the `forecast` of one of its categories."""
     settings, forecast = run.settings, forecast or run.forecast
     raters, (fewest, most) = forecast.raters_for(settings.target), forecast.raters_range(settings.target)
     items = settings.planned_items or run.data.n_items
@@ -36,4 +39,5 @@ def need(run: RunResults, forecast: Forecast | None = None) -> Need:
 
 
 def pilot_items(run: RunResults) -> int | None:
+    """How many items a next pilot needs for an interval of the width in the settings."""
     return items_for_width(run.alpha, run.pairable_items, run.settings.interval_width)

@@ -19,10 +19,11 @@ SHARE_MOVED = 0.1
 
 
 @dataclass(frozen=True)
-class Apart:
-    """`pairs` differ, the furthest apart first. `run` is in all of them, where that singles one out.
+class DifferingRuns:
+    """Which runs differ from each other, and on which labels.
 
-    `labels` are where they differ, and `in_place` what the odd run says for the first of those.
+    `pairs` differ, the furthest apart first. `run` is in all of them, where that singles one out. `labels`
+    are where they differ, and `in_place` what the odd run says for the first of those.
     """
 
     pairs: list[PairResults]
@@ -32,7 +33,8 @@ class Apart:
     overall: bool
 
 
-def apart(analysis: Analysis) -> Apart | None:
+def differing_runs(analysis: Analysis) -> DifferingRuns | None:
+    """The runs that agree with each other clearly less than with themselves, or None."""
     overall = sorted(filter(_differs, analysis.pairs), key=lambda pair: pair.normalized.number)
     compared = [pair for pair in analysis.successive_pairs if pair.items]
     shown = {label for pair in compared for label in _differing_labels(pair)}
@@ -46,14 +48,14 @@ def apart(analysis: Analysis) -> Apart | None:
     by_label = [(pair, labels) for pair, labels in by_label if run is None or run.index in pair.key]
     labels = [label for label, _ in Counter(each for _, own in by_label for each in own).most_common()]
     if not labels:
-        return Apart(pairs, run, labels, None, bool(overall))
+        return DifferingRuns(pairs, run, labels, None, bool(overall))
     pair = next(pair for pair, own in by_label if labels[0] in own)
     in_place = None
     if isinstance(run, ItemRun) and isinstance(pair, ItemPair):
         in_place = _said_in_place(run, pair.first if pair.second is run else pair.second, labels[0])
     if in_place is not None:
         labels = list(dict.fromkeys([labels[0], in_place, *labels]))
-    return Apart(
+    return DifferingRuns(
         overall or sorted(pairs, key=lambda each: each is not pair), run, labels, in_place, bool(overall)
     )
 
@@ -66,7 +68,7 @@ def attainable(pair: PairResults, label: int | None) -> float:
 
 
 def _differs(pair: PairResults) -> bool:
-    """xRR is well below what the alphas allow, and surely below."""
+    """Whether xRR is well below what the alphas allow, and surely below."""
     return pair.normalized.number < POOLS_APART and (pair.normalized.high or 1) < 1
 
 
@@ -87,7 +89,7 @@ def _differing_labels(pair: PairResults) -> list[int]:
 
 @remembered()
 def _clear_labels(run: RunResults) -> dict[int, float]:
-    """The lower end of each one's alpha."""
+    """The labels that a run applies consistently, each with the lower end of its alpha."""
     lows = (each.alpha.low or 0 for each in run.categories)
     return {label: low for label, low in enumerate(lows) if low >= CLEAR_CATEGORY}
 

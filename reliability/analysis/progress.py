@@ -21,9 +21,9 @@ _OF_EVERY_PAIR = ("replication", "stability", "ground_truth", "label_shift", "di
 
 
 def work_through(analysis: Analysis, others: Iterable[Analysis] = ()) -> Iterator[float]:
-    """In full for one question, and what an overview needs of `others`.
+    """The share done, after each step of computing one question in full and the overview of `others`.
 
-    Yields the share done after each step. Closing it early drops the steps not yet begun.
+    Closing the iterator early drops the steps not yet begun.
     """
     questions = [analysis, *(each for each in others if each is not analysis)]
     steps = [*_steps(analysis), *_details(analysis), *(s for each in questions[1:] for s in _steps(each))]
@@ -54,7 +54,7 @@ def _steps(analysis: Analysis) -> list[Step]:
 
 
 def _details(analysis: Analysis) -> list[Step]:
-    """The advice and the JSON would compute these one after the other."""
+    """The steps for a large study that the advice and the JSON would compute one after the other."""
     is_worth_it = RATINGS_FOR_THREADS <= _largest_run(analysis) < RATINGS_TO_SPARE_MEMORY
     pairs = analysis.successive_pairs if is_worth_it else []
     return [

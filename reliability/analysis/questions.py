@@ -13,7 +13,7 @@ FEWEST_RATERS = 3
 
 @dataclass(frozen=True)
 class RaterAcross:
-    """`agreement` is by question, averaged over the runs.
+    """One rater's agreement in each question, averaged over the runs.
 
     `behind` are the questions in which they stand out.
     """
@@ -25,26 +25,28 @@ class RaterAcross:
 
     @property
     def is_out_of_line(self) -> bool:
-        """Among many raters and questions, some fall behind once by chance."""
+        """Whether they are behind in at least two questions, and half of all. Once can be chance."""
         return len(self.behind) >= max(2, len(self.agreement) / 2)
 
 
 def lowest_alpha(analysis: Analysis) -> float | None:
+    """The lowest alpha among a question's runs."""
     return min((run.alpha.value for run in analysis.runs if run.alpha.value is not None), default=None)
 
 
 def weakest_first(analysis: Analysis) -> list[Analysis]:
-    """By their lowest alpha, with those that have none last."""
+    """The questions by their lowest alpha, with those that have none last."""
     return sorted(analysis.each, key=lambda each: 2 if (alpha := lowest_alpha(each)) is None else alpha)
 
 
 def median_alpha(analysis: Analysis) -> float | None:
+    """The median of the questions' lowest alphas."""
     found = [alpha for each in analysis.each if (alpha := lowest_alpha(each)) is not None]
     return median(found) if found else None
 
 
 def raters_across(analysis: Analysis) -> list[RaterAcross]:
-    """Furthest behind the typical rater first."""
+    """Each rater's agreement across the questions, the furthest behind the typical rater first."""
     found: defaultdict[str, defaultdict[str, list[tuple[float, float, bool]]]] = defaultdict(
         lambda: defaultdict(list)
     )

@@ -11,19 +11,22 @@ from reliability.analysis.item_texts import final_label_texts
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.analysis.verdicts import displayed
-from reliability.stats.allocation import Purchases, evenly
+from reliability.stats.allocation import Allocation, evenly
 from reliability.stats.arrays import Ints
 from reliability.stats.estimate import Estimate
 from reliability.stats.forecast.curve import Forecast
-from reliability.stats.prospects import MOST_MORE, OfMeans, OfVotes
+from reliability.stats.prospects import MOST_MORE, MeanProspects, VoteProspects
 from reliability.stats.votes import tied_items
 from reliability.study.column import Column
 
 
 def promised(
-    found: OfVotes | OfMeans, more: Ints, forecast: Forecast | None, ratings: float, seed: int
+    found: VoteProspects | MeanProspects, more: Ints, forecast: Forecast | None, ratings: float, seed: int
 ) -> float:
-    """After one round, an even spread must give what the forecast says, so the model is tied to that."""
+    """The ground-truth alpha to expect after giving each item so many `more` ratings.
+
+    After one round, an even spread must give what the forecast says, so the model is tied to that.
+    """
     reach, budget = found.reach(more), int(more.sum())
     if forecast is None or forecast.alphas[0].value is None:
         return reach
@@ -36,7 +39,7 @@ def promised(
 
 
 @dataclass(frozen=True)
-class Outcome:
+class QueueEffect:
     """One question's ground-truth alpha: as it is, after the queue, and after spreading the budget evenly."""
 
     question: str
@@ -47,12 +50,12 @@ class Outcome:
 
 @dataclass(frozen=True, eq=False)
 class Queue:
-    """`more` is for each of `items`. `reaches_target` is None when a budget was given."""
+    """How many `more` ratings each of `items` should get. `reaches_target` is None under a budget."""
 
     run: str
     items: list[str]
     more: Ints
-    outcomes: list[Outcome]
+    outcomes: list[QueueEffect]
     reaches_target: bool | None
 
     @property
@@ -68,6 +71,7 @@ def last_runs(analysis: Analysis) -> list[ItemRun]:
 
 
 def expected(run: ItemRun, more: Ints | int = 0) -> float:
+    """The ground-truth alpha to expect of a run after giving each item so many `more` ratings."""
     found, first = prospects_of(run), run.data
     more = np.broadcast_to(more, first.whole.n_items)
     anchor = None if first.with_later_rounds else run.forecast
@@ -75,7 +79,10 @@ def expected(run: ItemRun, more: Ints | int = 0) -> float:
 
 
 def queue(analysis: Analysis) -> Queue | None:
-    """One more rating answers every question, so their gains add up. Decided items get none."""
+    """The items to rate again, for the budget or else the target. None where no run beats chance.
+
+    One more rating answers every question, so their gains add up. Decided items get none.
+    """
     runs, settings = last_runs(analysis), analysis.settings
     if not runs:
         return None
@@ -101,13 +108,13 @@ def queue(analysis: Analysis) -> Queue | None:
     more = purchases.within(budget)
     even = evenly(len(items), int(more.sum()), settings.seed)
     outcomes = [
-        Outcome(run.question.name, expected(run), expected(run, more[own]), expected(run, even[own]))
+        QueueEffect(run.question.name, expected(run), expected(run, more[own]), expected(run, even[own]))
         for run, own in zip(runs, places, strict=True)
     ]
     return Queue(runs[0].name, items, more, outcomes, reaches)
 
 
-def _purchases(runs: list[ItemRun]) -> tuple[list[str], list[Ints], Purchases]:
+def _purchases(runs: list[ItemRun]) -> tuple[list[str], list[Ints], Allocation]:
     rated = [np.flatnonzero(run.final_sizes) for run in runs]
     names = Column.concat(
         [Column(own, run.question.items).compact() for run, own in zip(runs, rated, strict=True)]
@@ -118,15 +125,16 @@ def _purchases(runs: list[ItemRun]) -> tuple[list[str], list[Ints], Purchases]:
         undecided = ~decided(run)[own]
         gains[place] += prospects_of(run).gains * undecided[:, None]
         is_open[place] |= undecided
-    return names.values, places, Purchases.of(gains).only(is_open)
+    return names.values, places, Allocation.of(gains).only(is_open)
 
 
 def ratings_for(money: float, cost_per_rating: float) -> int:
+    """How many ratings the money buys."""
     return int(money / cost_per_rating + 1e-9)
 
 
 @dataclass(frozen=True)
-class Bought:
+class LaterRounds:
     """What a run's later rounds did: to its ties, its final labels, and their expected ground-truth alpha."""
 
     rounds: int
@@ -139,13 +147,14 @@ class Bought:
     after: float | None
 
 
-def bought(run: RunResults) -> Bought | None:
+def later_rounds(run: RunResults) -> LaterRounds | None:
+    """What a run's later rounds changed, or None if it has none."""
     first, whole = run.data, run.data.with_later_rounds
     if whole is None or not isinstance(run, ItemRun):
         return None
     topped = np.flatnonzero((whole.counts.sizes > first.counts.sizes) & (first.counts.sizes > 0))
     then, now = (final_label_texts(each.counts.take(topped), run.question) for each in (first, whole))
-    return Bought(
+    return LaterRounds(
         whole.records["round"].distinct,
         whole.n_ratings - first.n_ratings,
         int(np.count_nonzero(whole.counts.sizes > first.counts.sizes)),

@@ -23,7 +23,7 @@ MOST_RATERS = 10
 
 @dataclass(frozen=True, eq=False)
 class RaterPair:
-    """Each one's ratings of the items that both rated."""
+    """Two raters, with each one's ratings of the items that both rated."""
 
     names: tuple[str, str]
     first: Counts
@@ -37,10 +37,12 @@ class RaterPair:
 
     @property
     def same(self) -> float:
+        """The share of items to which both gave the same label."""
         return float(np.mean(self.first.value == self.second.value))
 
     @property
     def kappas(self) -> dict[str, Estimate]:
+        """Cohen's kappa under each of the weights that suit the labels."""
         if self.scale.kind.ordered and self.scale.has_categories:
             return weighted_kappas(self.first, self.second, self.scale.metric.numbers)
         unweighted = xrr(self.first, self.second, Metric(NOMINAL))
@@ -58,7 +60,7 @@ class RaterPair:
 
 @remembered()
 def rater_pairs(run: RunResults) -> list[RaterPair]:
-    """Those who share any item; none in a larger team."""
+    """The pairs of a run's raters who share any item. A team of more than `MOST_RATERS` has none."""
     ratings = run.data.ratings
     if ratings is None or (run.data.n_raters or 0) > MOST_RATERS or not isinstance(run, ItemRun):
         return []

@@ -12,7 +12,7 @@ from reliability.analysis.revisits import revisited
 from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.stats import raters
 from reliability.stats.arrays import Floats, divide
-from reliability.stats.estimate import NO_RATERS, Estimate, Estimates
+from reliability.stats.estimate import NO_RATERS, Estimate, EstimateArray
 from reliability.stats.raters import Flag
 from reliability.study.run import Run
 from reliability.study.spelling import number
@@ -47,13 +47,13 @@ class RaterProfile(NamedTuple):
 
 @remembered()
 def profiles(run: RunResults) -> list[RaterProfile]:
-    """Empty when the file does not say who rated."""
+    """A profile of each rater of a run. There are none when the file does not say who rated."""
     return list(map(RaterProfile._make, zip(*profile_columns(run), strict=True)))
 
 
 @remembered()
 def profile_columns(run: RunResults) -> list[Sequence[Any]]:
-    """One for each field of `RaterProfile`."""
+    """The raters' profiles as a column for each field of `RaterProfile`."""
     ratings, study = run.data.ratings, run.study
     if ratings is None:
         return [[] for _ in RaterProfile._fields]
@@ -101,14 +101,15 @@ def _counted(values: Floats) -> list[int | None]:
 
 @remembered()
 def _standing(run: RunResults) -> Standing:
-    """Far cheaper than the profiles, which the overview of many questions does not need."""
+    """Each rater's agreement, alpha without them, and flag. These are far cheaper than the profiles."""
     ratings = run.data.ratings
     if ratings is None:
-        return Estimates.undefined(0, NO_RATERS), np.zeros(0), []
+        return EstimateArray.undefined(0, NO_RATERS), np.zeros(0), []
     return scoring_of(run.kind).standing(run, ratings.pairable())
 
 
 def out_of_line(run: RunResults) -> list[str]:
+    """The names of a run's raters who are flagged as constant or random."""
     return [run.question.raters[nth] for nth, flag in enumerate(_standing(run)[2]) if flag in OUT_OF_LINE]
 
 

@@ -12,6 +12,8 @@ from reliability.stats.lazy import lazy
 
 @dataclass(frozen=True, eq=False)
 class Analysis(Results):
+    """All results of one question of a study, each computed when it is first needed."""
+
     @lazy
     def runs(self) -> list[RunResults]:
         make = scoring_of(self.kind).run
@@ -32,11 +34,12 @@ class Analysis(Results):
         return [pair for pair in self.pairs if isinstance(pair, ItemPair)]
 
     def pair(self, one: int, other: int) -> PairResults:
+        """The pair of the runs at these positions, the earlier first."""
         first, second = sorted((one, other))
         return self.pair_of(self.runs[first], self.runs[second])
 
     def pair_of(self, first: RunResults, second: RunResults) -> PairResults:
-        """In the order given."""
+        """The pair of these runs, in the order given."""
         return scoring_of(self.kind).pair(self.study, self.settings, first, second)
 
     @property
@@ -49,16 +52,17 @@ class Analysis(Results):
         )
 
     def of(self, question: str) -> "Analysis":
+        """The analysis of another question of the study."""
         return Analysis(self.study.with_main(question), self.settings)
 
     @lazy
     def each(self) -> list["Analysis"]:
-        """One for each question, in the study's order."""
+        """The analysis of each question, in the study's order."""
         return [self if name == self.question.name else self.of(name) for name in self.study.questions]
 
     @property
     def whole(self) -> "Analysis":
-        """With the study's own main question, whichever one a page is showing."""
+        """The analysis of the study's own main question, whichever one a page is showing."""
         return self.each[0]
 
     @property

@@ -8,7 +8,10 @@ from reliability.stats.counts import revisited_items
 
 
 def revisited(results: Results) -> Mask:
-    """Among all runs. Finding them takes a sort of every rating, so all who ask share one."""
+    """The items that someone rated in more than one of a question's runs.
+
+    Finding them takes a sort of every rating, so all who ask share one result.
+    """
     return _of_question(Results(results.study, results.settings))
 
 

@@ -11,6 +11,7 @@ from reliability.stats.top_ups import ratings_before_top_up
 
 
 def round_notices(analysis: Analysis) -> Iterator[Notice]:
+    """The notices about a question's rounds and decisions, and about rounds that nobody marked."""
     runs = analysis.question.runs
     if later := sum(run.whole.n_ratings - run.n_ratings for run in runs):
         yield say.ROUNDS(rounds=max(run.whole.records["round"].distinct for run in runs), later=later)
@@ -23,7 +24,10 @@ def round_notices(analysis: Analysis) -> Iterator[Notice]:
 
 @remembered()
 def _unmarked(analysis: Analysis) -> list[Notice]:
-    """The reader asks about these wherever it could tell the later ratings from the first."""
+    """The notice that a run seems to hold an unmarked later round, if one does.
+
+    The reader asks about these wherever it could tell the later ratings from the first.
+    """
     question, options = analysis.question, analysis.study.options
     if options.round is not None or "round" in question.records:
         return []

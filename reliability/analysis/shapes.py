@@ -28,6 +28,7 @@ class Cloud:
 
 
 def cloud(x: Floats, y: Floats) -> Cloud:
+    """The points, with those that lie close together as one."""
     known = np.isfinite(x) & np.isfinite(y)
     x, y = x[known], y[known]
     if not len(x):
@@ -57,6 +58,7 @@ def variability_histograms(analysis: Analysis) -> tuple[Floats, Floats]:
 
 @remembered()
 def mean_against_sd(run: ItemRun) -> Cloud:
+    """Each item's mean against its SD."""
     return cloud(means(run.counts, run.metric.numbers), run.item_variability)
 
 
@@ -78,6 +80,7 @@ def item_means(pair: ItemPair) -> Cloud:
 
 @remembered()
 def majority_table(pair: ItemPair) -> Counts:
+    """The shared items by the first run's majority (rows) and the second's."""
     return contingency(*map(majority, shared_items(*pair.tables[:2])))
 
 

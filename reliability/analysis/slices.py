@@ -16,7 +16,7 @@ BLANK = "(blank)"
 
 @dataclass(frozen=True)
 class Slice:
-    """`items` and `alphas` have an entry for each run."""
+    """The items with one value of an attribute: their number and their alpha in each run."""
 
     column: str
     value: str
@@ -26,6 +26,7 @@ class Slice:
 
 @remembered()
 def slices(analysis: Analysis, column: str) -> list[Slice]:
+    """Alpha within each value of one item attribute."""
     study = analysis.study
     per_run = []
     for run in study.main.runs:
@@ -40,4 +41,5 @@ def slices(analysis: Analysis, column: str) -> list[Slice]:
 
 
 def chosen_slices(analysis: Analysis) -> list[Slice]:
+    """The slices for every attribute that the study's options name."""
     return [each for column in analysis.study.options.by for each in slices(analysis, column)]

@@ -24,9 +24,9 @@ ONE_ITEM = "Only one item can be compared, and a verdict takes more."
 
 @dataclass(frozen=True)
 class Verdict:
-    """`reason` says why there is no verdict, or why some runs or pairs are not in it.
+    """A grade, and the others that it `could_be` within the interval.
 
-    `could_be` are the other verdicts that the interval covers.
+    `reason` says why there is no verdict, or why some runs or pairs are not in it.
     """
 
     verdict: str | None
@@ -37,17 +37,19 @@ class Verdict:
 
 @lazy
 def rests_on_one_item(analysis: Analysis) -> bool:
-    """Its alpha is 0 whatever the raters did."""
+    """Whether only one item can be compared, so that alpha is 0 whatever the raters did."""
     return (
         max([*(run.pairable_items for run in analysis.runs), *(pair.items for pair in analysis.pairs)]) == 1
     )
 
 
 def displayed(value: float) -> float:
+    """The value as it is shown, to two decimals."""
     return float(f"{value:.2f}")
 
 
 def grade(value: float, cut_offs: CutOffs, *, low_included: bool = False) -> Grade:
+    """Whether a value, as displayed, is low, medium or high."""
     value = displayed(value)
     if value < cut_offs.low or (low_included and value == cut_offs.low):
         return "low"
@@ -55,7 +57,7 @@ def grade(value: float, cut_offs: CutOffs, *, low_included: bool = False) -> Gra
 
 
 def graded(found: Estimate, cut_offs: CutOffs) -> Verdict:
-    """Without an interval, no verdict is ruled out."""
+    """An estimate's grade, with the others that its interval covers. Without one, none is ruled out."""
     if found.value is None:
         return Verdict(None, found.reason)
     own, ends = (
@@ -67,12 +69,14 @@ def graded(found: Estimate, cut_offs: CutOffs) -> Verdict:
 
 
 def agreement(run: RunResults) -> Verdict:
+    """The verdict on a run's alpha."""
     if run.pairable_items == 1:
         return Verdict(None, ONE_ITEM)
     return graded(run.alpha, run.settings.thresholds.alpha)
 
 
 def variability(run: RunResults) -> Verdict:
+    """The verdict on how much the ratings of a run's items vary."""
     if run.pairable_items == 1:
         return Verdict(None, ONE_ITEM)
     found = run.variability
@@ -82,6 +86,7 @@ def variability(run: RunResults) -> Verdict:
 
 
 def stability(pair: PairResults) -> Verdict:
+    """The verdict on how alike two runs treat the items. It is low unless the test is significant."""
     if pair.items == 1:
         return Verdict(None, ONE_ITEM)
     found = pair.stability
@@ -93,6 +98,7 @@ def stability(pair: PairResults) -> Verdict:
 
 
 def replicability(pair: PairResults) -> Verdict:
+    """The verdict on normalized xRR. It is low where xRR cannot be told from 0."""
     if pair.items == 1:
         return Verdict(None, ONE_ITEM)
     raw, found = pair.replication.xrr, graded(pair.normalized, pair.settings.thresholds.normalized_xrr)
@@ -113,7 +119,7 @@ def ground_truth(pair: PairResults) -> Verdict:
 
 
 def span(verdicts: Sequence[Verdict], noun: str) -> Verdict:
-    """From the lowest grade to the highest."""
+    """One verdict for several runs or pairs, from their lowest grade to their highest."""
     if not verdicts:
         return Verdict(None, NEEDS_SECOND_RUN)
     found = [name for name in GRADES if any(each.verdict == name for each in verdicts)]
@@ -136,8 +142,11 @@ def _why_missing(reasons: list[str | None], total: int, noun: str) -> str | None
 
 
 def raters_span(numbers: Sequence[int]) -> str:
+    """The range of the numbers as text, such as "3-5 raters"."""
     low, high = min(numbers), max(numbers)
-    return f"{low}-{high} raters" if low < high else f"{low} rater{'s' * (low != 1)}"
+    if low < high:
+        return f"{low}-{high} raters"
+    return "1 rater" if low == 1 else f"{low} raters"
 
 
 def papers_power(analysis: Analysis) -> Verdict:
@@ -164,6 +173,7 @@ def forecast_power(analysis: Analysis) -> Verdict:
 
 @lazy
 def scorecard(analysis: Analysis) -> dict[str, Verdict]:
+    """The verdicts of the scorecard's five columns."""
     return {
         "agreement": span([agreement(run) for run in analysis.runs], "runs"),
         "variability": span([variability(run) for run in analysis.runs], "runs"),

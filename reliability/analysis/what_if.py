@@ -17,7 +17,7 @@ MOST_MERGES = 5
 
 @dataclass(frozen=True)
 class Headline:
-    """Means over the runs and over the pairs."""
+    """Alpha as a mean over the runs, and xRR and ground-truth alpha as means over their pairs."""
 
     alpha: float | None
     xrr: float | None
@@ -32,6 +32,7 @@ class Merge:
 
 
 def headline(analysis: Analysis) -> Headline:
+    """The three numbers by which the effect of an edit is shown."""
     pairs = analysis.pairs
     return Headline(
         mean_alpha(analysis),
@@ -42,8 +43,9 @@ def headline(analysis: Analysis) -> Headline:
 
 @remembered()
 def helpful_merges(analysis: Analysis) -> list[Merge]:
-    """Pairs of labels by the mean alpha after merging them. Only labels that are confused more often than by
-    chance merge, or on a scale neighbours.
+    """The merges of two labels that would raise mean alpha most, best first.
+
+    Only labels that are confused more often than by chance merge, or on a scale neighbours.
     """
     labels, before = analysis.question.scale.categories, mean_alpha(analysis)
     if len(labels) < 3 or before is None or analysis.question.scale.is_measurement:
@@ -57,10 +59,12 @@ def helpful_merges(analysis: Analysis) -> list[Merge]:
 
 
 def mean_alpha(analysis: Analysis) -> float | None:
+    """Alpha, averaged over the runs in which it is defined."""
     return _mean([run.alpha.number for run in analysis.runs])
 
 
 def alpha_if_merged(analysis: Analysis, kept: int, gone: int) -> float | None:
+    """The mean alpha over the runs if two labels were one."""
     return _mean([run.alpha_if_merged(kept, gone) for run in analysis.runs])
 
 

@@ -29,7 +29,7 @@ from reliability.analysis.slices import chosen_slices
 from reliability.presentation.advice import findings
 from reliability.presentation.comparison import power_answer
 from reliability.presentation.judgement import headline, judgement
-from reliability.stats.estimate import Estimate, Estimates
+from reliability.stats.estimate import Estimate, EstimateArray
 from reliability.systems import export as json_systems
 from reliability.version import __version__
 
@@ -136,7 +136,7 @@ def _e(found: Estimate) -> Json:
 
 
 def _each_e(found: Sequence[Estimate]) -> list[Json]:
-    if not isinstance(found, Estimates):
+    if not isinstance(found, EstimateArray):
         return list(map(_e, found))
     return [
         {"value": value, "low": low, "high": high, "reason": reason}

@@ -9,7 +9,7 @@ from reliability.analysis.fitness import (
     independent_pairs,
     reruns_meet_the_target,
 )
-from reliability.analysis.groups import Group
+from reliability.analysis.groups import RaterGroup
 from reliability.analysis.pair_results import PairResults
 from reliability.analysis.planning import need, pilot_items
 from reliability.analysis.rater_pairs import RaterPair
@@ -374,7 +374,7 @@ def raters(run: RunResults) -> str:
     return f"Of {counted(judged, 'rater')} with enough ratings, {found}.{rest}"
 
 
-def groups(found: list[Group]) -> str:
+def groups(found: list[RaterGroup]) -> str:
     differing = list(dict.fromkeys(each.name for each in found if each.association.differs))
     small = list(dict.fromkeys(each.name for each in found if each.association.too_small))
     text = (

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from reliability.analysis.batches import all_batches
 from reliability.analysis.final_labels import decided, open_ties, still_open
 from reliability.analysis.kinds import Batch
-from reliability.analysis.queue import Queue, bought
+from reliability.analysis.queue import Queue, later_rounds
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
 from reliability.notices.voice import PLAIN, Voice
@@ -65,7 +65,7 @@ def queue_chart(found: Queue) -> Intervals:
 
 
 def what_rounds_bought(run: RunResults) -> str:
-    if not (found := bought(run)):
+    if not (found := later_rounds(run)):
         return ""
     rise = f" They are forecast to repeat at {two(found.after)}, against {two(found.before)} before." * (
         found.before is not None

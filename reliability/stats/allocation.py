@@ -8,16 +8,19 @@ from reliability.stats.arrays import Floats, Ints, Mask, scramble
 
 
 @dataclass(frozen=True, eq=False)
-class Purchases:
-    """Lots of ratings for one item each, by falling gain per rating. Any budget buys from the top."""
+class Allocation:
+    """Lots of ratings for one item each, by falling gain per rating. Any budget takes from the top."""
 
     item: Ints
     ratings: Ints
     n_items: int
 
     @classmethod
-    def of(cls, gains: Floats) -> "Purchases":
-        """A lot is a step of an item's concave envelope, as one rating may gain nothing where two would."""
+    def of(cls, gains: Floats) -> "Allocation":
+        """The lots for the given gains, which are by item and number of further ratings.
+
+        A lot is a step of an item's concave envelope, as one rating may gain nothing where two would.
+        """
         _, example, row = np.unique(
             scramble(gains.view(np.uint64)).sum(axis=1), return_index=True, return_inverse=True
         )
@@ -37,15 +40,17 @@ class Purchases:
         order = np.argsort(-np.array(rates)[lot, row[item]], kind="stable")
         return cls(item[order], size[lot, item][order], len(gains))
 
-    def only(self, items: Mask) -> "Purchases":
-        return Purchases(self.item[items[self.item]], self.ratings[items[self.item]], self.n_items)
+    def only(self, items: Mask) -> "Allocation":
+        """The lots of the marked items."""
+        return Allocation(self.item[items[self.item]], self.ratings[items[self.item]], self.n_items)
 
     @property
     def most(self) -> int:
+        """The number of ratings in all lots."""
         return int(self.ratings.sum())
 
     def within(self, budget: int) -> Ints:
-        """Each item's further ratings. The last lot may be bought in part."""
+        """Each item's further ratings under a budget. The last lot may be taken in part."""
         before = np.cumsum(self.ratings, dtype=np.int64) - self.ratings
         bought = int(np.searchsorted(before, budget))
         amounts = np.minimum(self.ratings[:bought], budget - before[:bought])
@@ -53,5 +58,5 @@ class Purchases:
 
 
 def evenly(items: int, budget: int, seed: int) -> Ints:
-    """The remainder goes to items drawn at random."""
+    """Each item's further ratings when a budget is spread evenly. The remainder goes to random items."""
     return budget // items + (np.random.default_rng(seed).permutation(items) < budget % items)

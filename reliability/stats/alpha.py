@@ -11,7 +11,7 @@ from reliability.stats.metric import Metric
 
 
 def alpha(counts: Counts, metric: Metric) -> Estimate:
-    """Alpha over the items with two ratings or more, with an interval over new items."""
+    """Krippendorff's (2004) alpha of the items with two ratings or more, with an interval over new items."""
     counts = counts.pairable()
     if not counts.n_items:
         return Estimate.undefined(NO_PAIRS)
@@ -50,8 +50,9 @@ def alpha_from_sums(
     differ: Floats,
     unobserved: Floats | float = 0,
 ) -> Disagreement:
-    """`within` sums the distance over each item's ordered pairs, `to_all` from its ratings to all ratings.
+    """Alpha's observed and expected disagreement, from sums of distances for each item.
 
+    `within` sums the distance over each item's ordered pairs, and `to_all` from its ratings to all ratings.
     `unobserved` is distance inside an item that `to_all` holds and `within` does not.
     """
     n, everything = rows.sum(sizes), rows.sum(to_all)

@@ -18,7 +18,10 @@ FEWEST_ITEMS, MOST_DEGREES = 5, 40
 
 
 def alpha_without_each_rater(ratings: Ratings, metric: Metric) -> Floats:
-    """NaN where nothing would be left to compare. Ordinal ranks stay those of the whole run."""
+    """Alpha without each rater in turn, or NaN where nothing would be left to compare.
+
+    Ordinal ranks stay those of the whole run.
+    """
     ratings = ratings.pairable()
     counts = ratings.counts
     distance = metric.distance_in(counts)
@@ -61,25 +64,30 @@ class AlphaSpread:
 
 
 @dataclass(frozen=True)
-class Difference:
-    """First run minus second. Only an interval that `allows_for_raters` can show one run to be worse."""
+class AlphaDifference:
+    """The first run's alpha minus the second's.
+
+    Only an interval that `allows_for_raters` can show one run to be worse.
+    """
 
     estimate: Estimate
     allows_for_raters: bool = False
 
     @property
     def change(self) -> Estimate:
-        """Second run minus first."""
+        """The second run's alpha minus the first's."""
         found = self.estimate
         value, low, high = (None if x is None else -x for x in (found.value, found.high, found.low))
         return Estimate(value, low, high, found.reason, found.thin)
 
     @property
     def is_shown(self) -> bool:
+        """Whether the runs differ by more than new items and new raters would explain."""
         return self.allows_for_raters and self.estimate.excludes_zero
 
 
 def alpha_spread(counts: Counts, ratings: Ratings | None, metric: Metric) -> AlphaSpread:
+    """A run's alpha, with what it becomes without each item and without each rater."""
     pairable = counts.sizes >= 2
     if not pairable.any():
         return AlphaSpread(Estimate.undefined(NO_PAIRS), np.zeros(0), pairable)
@@ -95,14 +103,18 @@ def alpha_spread(counts: Counts, ratings: Ratings | None, metric: Metric) -> Alp
     return AlphaSpread(terms.estimate(NO_VARIATION), without_item, pairable, variance, degrees, without_rater)
 
 
-def alpha_difference(first: AlphaSpread, second: AlphaSpread) -> Difference:
-    """A shared item is left out of both runs at once. The runs' raters count as separate samples."""
+def alpha_difference(first: AlphaSpread, second: AlphaSpread) -> AlphaDifference:
+    """The first run's alpha minus the second's, with a jackknife interval over items and raters.
+
+    A shared item is left out of both runs at once. The runs' raters count as separate samples. The degrees of
+    freedom are Satterthwaite's (1946).
+    """
     a, b = first.alpha, second.alpha
     if a.value is None or b.value is None:
-        return Difference(Estimate.undefined("It needs an alpha for both runs."))
+        return AlphaDifference(Estimate.undefined("It needs an alpha for both runs."))
     value = a.value - b.value
     if a.low is None or b.low is None or a.high is None or b.high is None:
-        return Difference(Estimate(value, reason=TOO_FEW_ITEMS, thin=True))
+        return AlphaDifference(Estimate(value, reason=TOO_FEW_ITEMS, thin=True))
     without = (first.without_item - second.without_item)[first.pairable | second.pairable]
     parts = [tuple(float(part[0]) for part in Rows.single(len(without)).variance(without))]
     raters = [(run.rater_variance, run.rater_degrees) for run in (first, second)]
@@ -118,12 +130,12 @@ def alpha_difference(first: AlphaSpread, second: AlphaSpread) -> Difference:
         below = float(np.sqrt((a.value - a.low) ** 2 + (b.high - b.value) ** 2 + from_raters))
         above = float(np.sqrt((a.high - a.value) ** 2 + (b.value - b.low) ** 2 + from_raters))
     interval = max(value - below, -2.0), min(value + above, 2.0)
-    return Difference(Estimate(value, *interval, thin=a.thin or b.thin), allows_for_raters)
+    return AlphaDifference(Estimate(value, *interval, thin=a.thin or b.thin), allows_for_raters)
 
 
 @dataclass(frozen=True)
 class BatchAlpha:
-    """With its variances over items and over raters, and its disagreement as observed and by chance."""
+    """A batch's alpha, its variances over items and raters, and its observed and expected disagreement."""
 
     alpha: Estimate
     items: int = 0
@@ -135,6 +147,7 @@ class BatchAlpha:
 
 
 def batch_alpha(counts: Counts, ratings: Ratings | None, metric: Metric) -> BatchAlpha:
+    """One batch's alpha, with what `unusual_batches` needs to compare it with others."""
     counts = counts.pairable()
     if not counts.n_items:
         return BatchAlpha(Estimate.undefined(NO_PAIRS))
@@ -158,10 +171,11 @@ def batch_alpha(counts: Counts, ratings: Ratings | None, metric: Metric) -> Batc
     )
 
 
-def unusual(batches: Sequence[BatchAlpha]) -> tuple[Mask, Mask]:
-    """Which are unusual, and for which of those a changed mix of labels is the cause.
+def unusual_batches(batches: Sequence[BatchAlpha]) -> tuple[Mask, Mask]:
+    """Which batches have an unusual alpha, and for which of those a changed mix of labels is the cause.
 
-    The furthest out is tested against the rest, with Bonferroni, and then set aside for the next.
+    The furthest out is tested against the rest, with Bonferroni's correction, and then set aside for the
+    next.
     """
     alpha, items, raters, over_items, over_raters, observed, expected = np.array(
         [

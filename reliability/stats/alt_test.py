@@ -20,7 +20,7 @@ CLOSE, FAR = 0.125, 0.25
 
 @dataclass(frozen=True)
 class AltTest:
-    """`humans` is how many were tested, and `untested` how many had too few items for it."""
+    """The result of the alt-test. `humans` were tested, and `untested` ones had too few items for it."""
 
     winning_rate: float | None
     advantage_probability: float | None
@@ -31,7 +31,10 @@ class AltTest:
 
 
 def alt_test(humans: Ratings, judge: Counts, metric: Metric, epsilon: float) -> AltTest:
-    """Leave each human out in turn, and see whether the judge matches the remaining humans as well."""
+    """The alt-test of a judge (Calderon, Reichart and Dror, 2025).
+
+    Each human is left out in turn, to see whether the judge matches the remaining humans as well.
+    """
     everyone = np.count_nonzero(humans.workloads)
     humans = humans.where(((humans.counts.sizes >= 2) & (judge.sizes > 0))[humans.item])
     if (most := int(humans.workloads.max(initial=0))) < FEWEST_ITEMS:
@@ -46,6 +49,7 @@ def alt_test(humans: Ratings, judge: Counts, metric: Metric, epsilon: float) -> 
 
 
 def too_few_items(most: int, everyone: int) -> AltTest:
+    """The result of an alt-test that could not be run, as no human rated more than `most` items."""
     reason = (
         f"The test needs humans who each rated {FEWEST_ITEMS} items that the judge and another human "
         f"rated too; the most here is {most}. Have three people and the judge rate the same 50 to 100 "
@@ -57,7 +61,10 @@ def too_few_items(most: int, everyone: int) -> AltTest:
 def alt_test_of_losses(
     rater: Ints, human_loss: Floats, judge_loss: Floats, to_all: Floats, epsilon: float, everyone: int
 ) -> AltTest:
-    """For each human rating: its distance to the remaining humans, the judge's to those, and to all."""
+    """The alt-test from three distances for each human rating.
+
+    They run from the rating to the remaining humans, from the judge to those, and from the judge to all.
+    """
     workloads = np.bincount(rater)
     tested = workloads >= FEWEST_ITEMS
     tolerance = 1e-9 * np.maximum(to_all, human_loss)
@@ -85,7 +92,7 @@ def constant_answer(humans: Counts, judge: Counts) -> Counts:
 
 
 def recalls(humans: Counts, judge: Counts, metric: Metric) -> tuple[Floats, Floats]:
-    """When a person gives a label: how often the judge gives it too, and how often another person does."""
+    """For each label that a person gives, how often the judge gives it too, and how often a peer does."""
     humans, judge = (table.select((humans.sizes >= 2) & (judge.sizes > 0)) for table in (humans, judge))
     said, judged = metric.picks(humans), metric.picks(judge)
     by_judge = judged.at(said.item, said.value) / judge.sizes[said.item]

@@ -11,12 +11,12 @@ Mask = NDArray[np.bool_]
 
 
 def sum_by(group: Ints, values: ArrayLike | None, groups: int) -> Floats:
-    """Sum `values` within each group, or count the members when there are no values."""
+    """The sum of `values` within each group, or the number of members when there are no values."""
     return np.bincount(group, values, groups).astype(np.float64, copy=False)
 
 
 def divide(top: ArrayLike, bottom: ArrayLike, otherwise: float = np.nan) -> Floats:
-    """Divide, with `otherwise` wherever the divisor is not positive."""
+    """The quotient, with `otherwise` wherever the divisor is not positive."""
     result, positive = np.empty(np.broadcast(top, bottom).shape), np.greater(bottom, 0)
     if np.count_nonzero(positive) == positive.size:
         return np.divide(top, bottom, out=result)
@@ -78,7 +78,7 @@ def distinct_rows(*columns: NDArray[Any]) -> tuple[Ints, Ints]:
     return example, number
 
 
-def spans(starts: Ints, lengths: Ints) -> Ints:
+def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The ranges `start` to `start + length`, joined end to end."""
     return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
 
@@ -89,7 +89,7 @@ def midranks(totals: Floats) -> Floats:
 
 
 def scramble(keys: NDArray[Any]) -> NDArray[np.uint64]:
-    """SplitMix64: spread keys over 64 bits, so that sums of them tell collections apart."""
+    """The keys spread over 64 bits by SplitMix64, so that sums of them tell collections apart."""
     mixed = keys.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)

@@ -26,19 +26,22 @@ ICC_NAMES = ("icc1", "icc2", "icc3", "icc1k", "icc2k", "icc3k")
 def percent_agreement(counts: Counts) -> Estimate:
     """The share of an item's rating pairs that are equal, averaged over items."""
     counts = counts.pairable()
-    found = corrected(counts, Nominal(), 1.0, np.ones(counts.n_items), differ=np.ones(1))
+    found = chance_corrected(counts, Nominal(), 1.0, np.ones(counts.n_items), differ=np.ones(1))
     if found.low is None:
         return found
     return Estimate(found.value, max(found.low, 0), found.high)
 
 
 def fleiss_kappa(counts: Counts) -> Estimate:
+    """Fleiss' (1971) kappa, in Gwet's (2014) form for missing ratings."""
     counts = counts.select(counts.sizes > 0)
-    return corrected(counts, Nominal(), *_gini(counts), chance_of_differing(counts.totals, counts.totals))
+    return chance_corrected(
+        counts, Nominal(), *_gini(counts), chance_of_differing(counts.totals, counts.totals)
+    )
 
 
 def gwet_ac(counts: Counts, metric: Metric) -> Estimate:
-    """AC1 for nominal labels; otherwise AC2, with weights 1 - distance / largest distance."""
+    """Gwet's (2014) AC1 for nominal labels, or else AC2 with weights 1 - distance / largest distance."""
     counts = counts.select(counts.sizes > 0)
     labels = counts.n_values
     if labels < 2:
@@ -49,17 +52,20 @@ def gwet_ac(counts: Counts, metric: Metric) -> Estimate:
         return Estimate.undefined(NO_PAIRS)
     all_weights = labels**2 - distance.spread(np.ones(labels)).sum() / largest
     whole, without = (largest * (1 - all_weights / (labels * (labels - 1)) * gini) for gini in _gini(counts))
-    return corrected(counts, distance, whole, np.asarray(without), differ=np.array([1 - 1 / labels]))
+    return chance_corrected(counts, distance, whole, np.asarray(without), differ=np.array([1 - 1 / labels]))
 
 
 def cohen_kappa(ratings: Ratings, metric: Metric) -> Estimate:
-    """For exactly two raters, weighted by the level's distance. It is their xRR as two runs of one."""
+    """Cohen's (1960) kappa of a run's two raters, weighted by the level's distance.
+
+    It equals their xRR as two runs of one rater.
+    """
     first = ratings.rater == ratings.rater.min()
     return xrr(ratings.where(first).counts, ratings.where(~first).counts, metric)
 
 
 def weighted_kappas(first: Counts, second: Counts, numbers: Floats) -> dict[str, Estimate]:
-    """Cohen's kappa of two raters on a scale, under each of the usual weights."""
+    """Cohen's (1968) kappa of two raters on a scale, under each of the usual weights."""
     first, second = shared_items(first, second)
     distances = {"unweighted": Nominal(), "linear": Linear(numbers), "quadratic": Interval(numbers)}
     return {
@@ -78,9 +84,10 @@ def _gini(counts: Counts) -> tuple[float, Floats]:
     return float(1 - divide(totals @ totals, items**2)), 1 - divide(squares_without, (items - 1) ** 2)
 
 
-def corrected(
+def chance_corrected(
     counts: Counts, distance: Distance, expected: float | Floats, expected_without: Floats, differ: Floats
 ) -> Estimate:
+    """The coefficient 1 - observed / `expected` disagreement, where each item counts equally."""
     pairable = counts.sizes >= 2
     if not pairable.any():
         return Estimate.undefined(NO_PAIRS)
@@ -97,7 +104,7 @@ def corrected(
 
 
 def scott_pi(counts: Counts) -> Estimate:
-    """For two coders, on the items that both coded (Scott, 1955). Fleiss' kappa extends it to more."""
+    """Scott's (1955) pi of two raters, on the items that both rated. Fleiss' kappa extends it to more."""
     return fleiss_kappa(counts.pairable()) if (counts.sizes >= 2).any() else Estimate.undefined(NO_PAIRS)
 
 
@@ -106,7 +113,9 @@ def brennan_prediger(counts: Counts) -> Estimate:
     if counts.n_values < 2:
         return Estimate.undefined(NO_VARIATION)
     counts, chance = counts.pairable(), 1 - 1 / counts.n_values
-    return corrected(counts, Nominal(), chance, np.full(counts.n_items, chance), differ=np.array([chance]))
+    return chance_corrected(
+        counts, Nominal(), chance, np.full(counts.n_items, chance), differ=np.array([chance])
+    )
 
 
 def holsti(ratings: Ratings) -> Estimate:
@@ -147,7 +156,7 @@ def is_complete(ratings: Ratings) -> bool:
 
 
 def intraclass_correlations(ratings: Ratings, numbers: Floats) -> dict[str, Estimate]:
-    """For a complete design."""
+    """The six ICCs of Shrout and Fleiss (1979) with F-based intervals, where all raters rated all items."""
     n, k = int(np.count_nonzero(ratings.counts.sizes)), int(np.count_nonzero(ratings.workloads))
     if np.count_nonzero(ratings.counts.totals) < 2:
         return dict.fromkeys(ICC_NAMES, Estimate.undefined("Every rating is the same."))

@@ -71,6 +71,7 @@ def _singletons(labels: int) -> Counts:
 
 
 def merged(counts: Counts, metric: Metric, kept: int, gone: int) -> tuple[Counts, Metric]:
+    """The table and its metric, with the label `gone` counted as `kept`."""
     if metric.members is None:
         value = np.where(counts.value == gone, kept, counts.value)
         return Counts.tally(counts.item, value, counts.n_items, counts.n_values, counts.count), metric

@@ -16,9 +16,9 @@ from reliability.stats.arrays import (
     factorize,
     is_compact,
     pair_keys,
+    ranges,
     recurring,
     scramble,
-    spans,
     sum_by,
 )
 from reliability.stats.lazy import lazy
@@ -38,7 +38,7 @@ class Counts:
     def tally(
         cls, item: Ints, value: Ints, n_items: int, n_values: int, weight: Floats | None = None
     ) -> Counts:
-        """Count ratings given in any order. Weights are positive."""
+        """The table of ratings that are given in any order. Weights are positive."""
         keys = pair_keys(item, value, n_values)
         # With weights, the sort is several times slower.
         if is_compact(n_items * n_values, len(keys) * (1 if weight is None else 3)):
@@ -73,17 +73,17 @@ class Counts:
         return np.cumsum(self.widths) - self.widths
 
     def per_item(self, cells: Floats) -> Floats:
-        """Sum a quantity over each item's cells."""
+        """The sum of a quantity over each item's cells."""
         return sum_by(self.item, cells, self.n_items)
 
     def dot(self, per_value: Floats) -> Floats:
-        """Sum a quantity over each item's ratings."""
+        """The sum of a quantity of the values over each item's ratings."""
         return self.per_item(self.count * per_value[self.value])
 
     def take(self, items: Ints) -> Counts:
         """The given items, renumbered in that order. An item may be taken more than once."""
         widths = self.widths[items]
-        cells = spans(self.starts[items], widths)
+        cells = ranges(self.starts[items], widths)
         renumbered = np.repeat(np.arange(len(items)), widths)
         return Counts(renumbered, self.value[cells], self.count[cells], len(items), self.n_values)
 
@@ -109,6 +109,7 @@ class Counts:
         return Counts(self.item[kept], self.value[kept], count[kept], self.n_items, self.n_values)
 
     def plus(self, other: Counts) -> Counts:
+        """The sum of two tables of one shape."""
         return self.aligned_with(other)[0]
 
     def aligned_with(self, other: Counts) -> tuple[Counts, Floats, Floats]:
@@ -141,12 +142,12 @@ class Counts:
         """Every pairing of one of these cells with a cell of the same item in `other`."""
         cells = np.arange(len(self.item)) if cells is None else cells
         widths = other.widths[self.item[cells]]
-        return np.repeat(cells, widths), spans(other.starts[self.item[cells]], widths)
+        return np.repeat(cells, widths), ranges(other.starts[self.item[cells]], widths)
 
     def expand(self, members: Counts) -> Counts:
-        """Turn counts of sets into counts of their members; `members` has a row for each set."""
+        """The counts of the sets' members, from those of the sets; `members` has a row for each set."""
         widths = members.widths[self.value]
-        member = members.value[spans(members.starts[self.value], widths)]
+        member = members.value[ranges(members.starts[self.value], widths)]
         item, count = np.repeat(self.item, widths), np.repeat(self.count, widths)
         return Counts.tally(item, member, self.n_items, members.n_values, count)
 
@@ -174,11 +175,13 @@ class Counts:
         return self.at(rows.ravel(), columns.ravel()).reshape(rows.shape)
 
     def dense(self) -> Floats:
+        """The table as an array of items by values."""
         table = np.zeros((self.n_items, self.n_values))
         table[self.item, self.value] = self.count
         return table
 
     def sparse(self) -> Any:
+        """The table as a SciPy sparse array."""
         ends = np.append(self.starts, len(self.item))
         return csr_array((self.count, self.value, ends), shape=(self.n_items, self.n_values))
 
@@ -191,7 +194,7 @@ def shared_items(first: Counts, second: Counts) -> tuple[Counts, Counts]:
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
-    """Parallel arrays of codes. A rater rates an item at most once."""
+    """Single ratings, as parallel arrays of codes. A rater rates an item at most once."""
 
     item: Ints
     rater: Ints
@@ -228,6 +231,7 @@ class Ratings:
         )
 
     def of_items(self, marked: Mask) -> Ratings:
+        """The ratings of the marked items."""
         return self.where(marked[self.item])
 
     def pairable(self) -> Ratings:
@@ -241,7 +245,7 @@ class Ratings:
 
 
 def revisited_items(runs: list[Ratings]) -> Mask:
-    """Those that a rater rated in several runs. A plain sort is quick, and usually leaves few to look at."""
+    """The items that some rater rated in more than one of the runs."""
     keys = np.concatenate([pair_keys(run.item, run.rater, run.n_raters) for run in runs])
     revisited = np.zeros(runs[0].n_items, dtype=bool)
     revisited[recurring(keys) // runs[0].n_raters] = True

@@ -29,6 +29,7 @@ class CrossCheck:
 
 
 def cross_check(counts: Counts, metric: Metric) -> CrossCheck:
+    """Alpha as the `krippendorff` package computes it, or why it cannot."""
     import krippendorff
 
     release, counts = version("krippendorff"), counts.pairable()

@@ -16,7 +16,10 @@ _CELLS_AT_ONCE, _PARTNERS_AT_ONCE = 5000, 10
 
 
 class Distance(ABC):
-    """A new distance defines `pairwise`; overriding the sums with closed forms only makes it faster."""
+    """How far apart two values are.
+
+    A new distance defines `pairwise`; overriding the sums with closed forms only makes it faster.
+    """
 
     @abstractmethod
     def pairwise(self, first: Ints, second: Ints) -> Floats:
@@ -29,7 +32,7 @@ class Distance(ABC):
         return np.concatenate([totals @ self.pairwise(codes[:, None], block) for block in blocks], axis=-1)
 
     def spread_to(self, counts: Counts) -> Floats:
-        """`spread`, to the ratings of a table."""
+        """For each value, its summed distance to all ratings of a table."""
         if counts not in self._spreads:
             self._spreads[counts] = self.spread(counts.totals)
         return self._spreads[counts]
@@ -77,7 +80,7 @@ class Distance(ABC):
         return found
 
     def pairs_worth_a_spread(self, values: int) -> int:
-        """An item with more pairs of values than this is crowded: one `spread` is cheaper than its pairs."""
+        """The number of pairs of values above which an item is crowded, and one `spread` is cheaper."""
         return 200 * values + 10_000
 
     def crowded_reach(self, first: Counts, second: Counts) -> Floats:
@@ -115,6 +118,8 @@ def _abreast(table: Counts, items: Ints) -> tuple[Ints, Ints, Floats]:
 
 
 class Nominal(Distance):
+    """0 between equal labels, and 1 between any others."""
+
     def pairwise(self, first: Ints, second: Ints) -> Floats:
         return (first != second).astype(np.float64)
 
@@ -127,7 +132,10 @@ class Nominal(Distance):
 
 
 class Interval(Distance):
-    """Sums are taken around their means, so that large values lose no precision."""
+    """The squared difference. On mid-ranks it is the ordinal distance.
+
+    Sums are taken around their means, so that large values lose no precision.
+    """
 
     def __init__(self, numbers: Floats) -> None:
         self.numbers = numbers - numbers[len(numbers) // 2]
@@ -152,6 +160,8 @@ class Interval(Distance):
 
 
 class Linear(Distance):
+    """The absolute difference, which gives kappa its linear weights."""
+
     def __init__(self, numbers: Floats) -> None:
         self.numbers = numbers
 

@@ -46,6 +46,7 @@ class Estimate:
 
     @classmethod
     def undefined(cls, reason: str) -> Estimate:
+        """An estimate without a value, for the given reason."""
         return cls(None, reason=reason)
 
     @property
@@ -65,10 +66,11 @@ def finite(number: float) -> float | None:
 
 
 @dataclass(frozen=True, eq=False)
-class Estimates(Sequence[Estimate]):
-    """Kept as arrays, as making the objects would take longer than the statistic.
+class EstimateArray(Sequence[Estimate]):
+    """Many estimates of one statistic, such as one for each label or rater.
 
-    A value of NaN is undefined, for the `reason`. One that is not `bounded` rests on a single item.
+    They are kept as arrays, as making the objects would take longer than the statistic. A value of NaN is
+    undefined, for the `reason`. One that is not `bounded` rests on a single item.
     """
 
     values: Floats
@@ -79,7 +81,7 @@ class Estimates(Sequence[Estimate]):
     reason: str
 
     @classmethod
-    def undefined(cls, count: int, reason: str) -> Estimates:
+    def undefined(cls, count: int, reason: str) -> EstimateArray:
         nothing, never = np.full(count, np.nan), np.zeros(count, dtype=bool)
         return cls(nothing, nothing, nothing, never, never, reason)
 
@@ -96,10 +98,11 @@ class Estimates(Sequence[Estimate]):
     def __iter__(self) -> Iterator[Estimate]:
         return map(Estimate, *self.columns())
 
-    def take(self, which: Any) -> Estimates:
+    def take(self, which: Any) -> EstimateArray:
+        """The estimates at the given positions."""
         arrays = (self.values, self.lows, self.highs, self.bounded, self.thin)
         values, lows, highs, bounded, thin = (each[which] for each in arrays)
-        return Estimates(values, lows, highs, bounded, thin, self.reason)
+        return EstimateArray(values, lows, highs, bounded, thin, self.reason)
 
     def columns(self) -> list[list[Any]]:
         """A list for each field of `Estimate`."""

@@ -8,7 +8,10 @@ LEVEL = 0.05
 
 
 def adjust(p_values: Floats, *, dependent: bool = False) -> Floats:
-    """Benjamini-Hochberg adjusted p-values, or Benjamini-Yekutieli for `dependent` tests. NaN stays NaN."""
+    """Adjusted p-values by Benjamini and Hochberg (1995). NaN stays NaN.
+
+    For `dependent` tests they follow Benjamini and Yekutieli (2001).
+    """
     tested = np.flatnonzero(~np.isnan(p_values))
     order = tested[np.argsort(p_values[tested])]
     ranks = np.arange(1, len(order) + 1)

@@ -1,4 +1,4 @@
-"""Alpha between two runs' final labels (Wong, Paritosh and Bollacker)."""
+"""Alpha between two runs' final labels (Wong, Paritosh and Bollacker, 2022)."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ CUT_OFF = 0.6
 
 @dataclass(frozen=True)
 class GroundTruth:
-    """Observed and chance agreement are given for nominal labels only."""
+    """Alpha between two runs' final labels. Observed and chance agreement are for nominal labels only."""
 
     alpha: Estimate
     observed_agreement: float | None = None
@@ -37,7 +37,7 @@ def ground_truth(first: Counts, second: Counts, metric: Metric) -> GroundTruth:
 
 
 def ground_truth_terms(first: Counts, second: Counts, metric: Metric) -> Disagreement:
-    """The disagreements for two tables that rate the same items."""
+    """Ground-truth alpha's observed and expected disagreement, for two tables of the same items."""
     if metric.averages:
         return _between_means(first, second, metric)
     votes = final_labels(first, metric), final_labels(second, metric)
@@ -61,7 +61,10 @@ def between_votes(first: Counts, second: Counts, metric: Metric) -> Disagreement
 def votes_from_sums(
     rows: Rows, *, between: Floats, ties: Floats, to_all: Floats, differ: Floats
 ) -> Disagreement:
-    """`ties` is the distance among the parts of a shared vote: it counts toward chance only."""
+    """Alpha's disagreements between two votes on each item, from sums of distances.
+
+    `ties` is the distance among the parts of a shared vote: it counts toward chance only.
+    """
     sizes = np.full(len(between), 2.0)
     return alpha_from_sums(
         rows, sizes=sizes, within=2 * between, to_all=to_all, differ=differ, unobserved=ties
@@ -77,7 +80,7 @@ def _between_means(first: Counts, second: Counts, metric: Metric) -> Disagreemen
 
 
 def _between_label_sets(first: Counts, second: Counts) -> Disagreement:
-    """Each label is a yes/no task, and their disagreements add up."""
+    """The disagreements between two runs' final sets, summed over each label's yes/no task."""
     n, yes = 2 * first.n_items, first.totals + second.totals
     both = first.per_item(first.count * second.at(first.item, first.value))
     varied = yes * (n - yes)

@@ -24,7 +24,10 @@ SMALLEST_DIVISOR = 0.1
 
 @dataclass(frozen=True)
 class GroupAssociation:
-    """`gai` is the group's alpha over its xRR with everyone else. `p_value` is two-sided and adjusted."""
+    """How a group of raters agrees with itself and with everyone else.
+
+    `gai` is the group's alpha over its xRR with everyone else. `p_value` is two-sided and adjusted.
+    """
 
     raters: int
     items: int
@@ -48,13 +51,17 @@ class GroupAssociation:
 
     @property
     def differs(self) -> bool:
+        """Whether the group is shown to differ from everyone else."""
         return self.p_value is not None and self.p_value < fdr.LEVEL
 
 
 def group_associations(
     ratings: Ratings, group_of: Ints, groups: list[int], metric: Metric, seed: int
 ) -> list[GroupAssociation]:
-    """For each of `groups`; `group_of` gives each rater's group. All other raters are "everyone else"."""
+    """Each group's association index (Prabhakaran et al., 2024), with a permutation test.
+
+    `group_of` gives each rater's group. All other raters are "everyone else".
+    """
     rng = np.random.default_rng(seed)
     sample = _sample_items(ratings, rng)
     active = np.flatnonzero(ratings.workloads)

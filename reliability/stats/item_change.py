@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import gammaln, stdtr, stdtrit
 
 from reliability.stats import fdr
-from reliability.stats.arrays import Floats, Ints, distinct_rows, divide, spans, sum_by
+from reliability.stats.arrays import Floats, Ints, distinct_rows, divide, ranges, sum_by
 from reliability.stats.counts import Counts, shared_items
 from reliability.stats.metric import Metric
 from reliability.stats.variability import item_variability
@@ -32,14 +32,21 @@ _ITEMS_AT_ONCE = 50_000
 
 @dataclass(frozen=True, eq=False)
 class Splits:
-    """For `items` (rows) and their other splits (columns): one run's sum, measured from the item's mean."""
+    """Other ways to deal the ratings of `items` (rows) to the two runs (columns).
+
+    `sums` holds one run's sum under each, measured from the item's mean.
+    """
 
     items: Ints
     sums: Floats
 
 
 def other_splits(first: Counts, second: Counts, numbers: Floats, seed: int) -> Iterator[Splits]:
-    """In batches. Items with one rating a run have no other split, and huge ones are left out."""
+    """The other ways to deal each item's ratings to the two runs, in batches of items.
+
+    They show what chance does on the study's own scale. Items with one rating a run have no other split, and
+    huge ones are left out.
+    """
     rng = np.random.default_rng(seed)
     example, design = distinct_rows(first.sizes, second.sizes)
     order = np.lexsort((first.fingerprints() + second.fingerprints(), design))
@@ -87,6 +94,10 @@ class ItemChanges:
 
 
 def item_changes(first: Counts, second: Counts, metric: Metric, seed: int = 0) -> ItemChanges:
+    """How far each shared item moved between two runs, with p-values adjusted for false discoveries.
+
+    Scales take a moderated t-test (after Smyth, 2004), and other labels Fisher's exact test.
+    """
     items = np.flatnonzero((first.sizes > 0) & (second.sizes > 0))
     first, second = shared_items(first, second)
     if metric.kind.ordered:
@@ -198,7 +209,7 @@ def _surest_cells(pooled: Counts, shifts: Floats, p_values: Floats) -> Ints:
 
 
 def fisher_exact(yes: Floats, all_yes: Floats, size: Floats, other_size: Floats) -> Floats:
-    """Two-sided p-values of 2 x 2 tables, from one side's yeses, all yeses and both sides' sizes."""
+    """Fisher's (1935) two-sided p of 2 x 2 tables, from one side's yeses, all yeses and both sizes."""
 
     def log_chance(x: Floats, table: Ints) -> Floats:
         others = all_yes[table] - x
@@ -212,7 +223,7 @@ def fisher_exact(yes: Floats, all_yes: Floats, size: Floats, other_size: Floats)
     highest = np.minimum(np.minimum(all_yes, size), np.ceil(expected + reach))
     lengths = (highest - lowest + 1).astype(np.int64)
     table = np.repeat(tables, lengths)
-    logs = log_chance(spans(lowest.astype(np.int64), lengths).astype(np.float64), table)
+    logs = log_chance(ranges(lowest.astype(np.int64), lengths).astype(np.float64), table)
     chance = np.exp(logs - log_chance(expected, tables)[table])
     as_rare = logs <= log_chance(yes, tables)[table] + 1e-7
     return sum_by(table, chance * as_rare, len(yes)) / sum_by(table, chance, len(yes))

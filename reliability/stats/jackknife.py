@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
 from reliability.stats.arrays import Floats, Ints, Mask, divide, sum_by
-from reliability.stats.estimate import Estimate, Estimates
+from reliability.stats.estimate import Estimate, EstimateArray
 from reliability.stats.lazy import lazy
 
 # Differences of large sums leave crumbs; below this share of the whole they count as zero.
@@ -42,10 +42,11 @@ class Rows:
 
     @classmethod
     def single(cls, items: int) -> Rows:
+        """Rows of one item each, all for one coefficient."""
         return cls(np.zeros(items, dtype=np.intp), np.ones(items), 1)
 
     def sum(self, values: Floats | Mask | None = None) -> Floats:
-        """Without values, the items of each group."""
+        """Each group's sum of the values over its items, or without values its number of items."""
         if values is None:
             return self._items
         return self._add(values.astype(np.float64, copy=False) if self._are_single else self.weight * values)
@@ -93,15 +94,17 @@ class Disagreement:
 
     @lazy
     def values(self) -> Floats:
+        """Each group's coefficient, or NaN where it is undefined."""
         ratio = divide(self.observed, np.where(self.differ > 0, self.expected, 0))
         return 1 - np.where(ratio < ROUNDING, 0, ratio)
 
     @lazy
     def values_without(self) -> Floats:
+        """The coefficient without each row's item."""
         left = self.expected_without > ROUNDING * self.rows.each(self.expected)
         return 1 - divide(self.observed_without, np.where(left, self.expected_without, 0))
 
-    def estimates(self, reason: str) -> Estimates:
+    def estimates(self, reason: str) -> EstimateArray:
         """One estimate for each group; `reason` explains those that are undefined."""
         values, items = self.values, self.rows.sum()
         varied = self._carriers(self.expected, self.expected_without)
@@ -109,9 +112,10 @@ class Disagreement:
         low, high = self._bounds(varied)
         lopsided = varied < np.minimum(ENOUGH_WHEN_LOPSIDED, EVEN_SHARE * items)
         thin = (varied < ENOUGH_VARIED) | (disputed < ENOUGH_DISPUTED) | lopsided
-        return Estimates(values, low, high, items >= 2, thin, reason)
+        return EstimateArray(values, low, high, items >= 2, thin, reason)
 
     def estimate(self, reason: str) -> Estimate:
+        """The estimate of the only group; `reason` explains it if it is undefined."""
         return self.estimates(reason)[0]
 
     def _bounds(self, varied: Floats) -> tuple[Floats, Floats]:
@@ -137,7 +141,10 @@ class Disagreement:
 
 
 def items_for_width(alpha: Estimate, items: int, width: float) -> int | None:
-    """Scale an interval from `items` items by the square-root law, with as many ratings an item as now."""
+    """How many items would give alpha an interval of this width, with as many ratings an item as now.
+
+    The interval that `items` items gave is scaled by the square-root law.
+    """
     if alpha.low is None or alpha.high is None:
         return None
     unit_width = (alpha.high - alpha.low) * math.sqrt(items) / float(t_quantile(items - 1))

@@ -22,8 +22,8 @@ class ShareChanges:
     p_value: Floats
 
 
-def of_a_panel(alpha: Estimate, ratings: int) -> Estimate:
-    """Spearman-Brown: the reliability of the shares of an item's ratings, from that of one."""
+def spearman_brown(alpha: Estimate, ratings: int) -> Estimate:
+    """The reliability of the mean of so many ratings, from that of one (Spearman, 1910; Brown, 1910)."""
     value, low, high = (
         None if x is None else ratings * max(x, 0) / (1 + (ratings - 1) * max(x, 0))
         for x in (alpha.value, alpha.low, alpha.high)
@@ -32,7 +32,10 @@ def of_a_panel(alpha: Estimate, ratings: int) -> Estimate:
 
 
 def between_panels(first: Estimate, second: Estimate, normalized_xrr: Estimate) -> Estimate:
-    """The same between two pools. The interval takes the ends of all three, and so is cautious."""
+    """How well an item's label shares repeat between two pools, from each pool's own reliability.
+
+    The interval takes the ends of all three estimates, and so is cautious.
+    """
     parts = (first, second, normalized_xrr)
     value, low, high = (
         None if None in (a, b, ratio) else (a * b) ** 0.5 * min(max(ratio, 0), 1)
@@ -43,7 +46,10 @@ def between_panels(first: Estimate, second: Estimate, normalized_xrr: Estimate) 
 
 
 def share_changes(a: Counts, b: Counts) -> ShareChanges:
-    """From two runs' votes on the same items: paired t-tests, with Bonferroni over the labels."""
+    """How each label's share of the votes moved between two runs of the same items.
+
+    The p-values are of paired t-tests, with Bonferroni's correction over the labels.
+    """
     n, labels = a.n_items, a.n_values
     change = divide(b.totals - a.totals, n, 0)
     squares = sum_by(a.value, a.count * (a.count - 2 * b.at(a.item, a.value)), labels)
@@ -55,7 +61,7 @@ def share_changes(a: Counts, b: Counts) -> ShareChanges:
 
 @dataclass(frozen=True)
 class LabelShift:
-    """`test` is "Stuart-Maxwell", or "paired t" where the final labels are means."""
+    """A test of whether final labels shifted: "Stuart-Maxwell", or "paired t" where they are means."""
 
     test: str
     statistic: float | None = None
@@ -64,6 +70,7 @@ class LabelShift:
 
 
 def label_shift(first: Counts, second: Counts, metric: Metric) -> LabelShift:
+    """The test of whether two runs' final labels occur equally often (Stuart, 1955; Maxwell, 1970)."""
     first, second = shared_items(first, second)
     of_means = metric.averages
     test = "paired t" if of_means else "Stuart-Maxwell"

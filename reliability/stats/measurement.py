@@ -34,7 +34,7 @@ class Offsets:
 
 
 def limits_of_agreement(differences: Floats) -> Limits:
-    """Bland and Altman (1986), with their approximate intervals."""
+    """Two raters' bias and limits of agreement, with approximate intervals (Bland and Altman, 1986)."""
     n = len(differences)
     if n < 3:
         return Limits(
@@ -50,7 +50,10 @@ def limits_of_agreement(differences: Floats) -> Limits:
 
 
 def standard_error_of_measurement(counts: Counts, numbers: Floats) -> Estimate:
-    """The pooled SD of an item's ratings, so raters' offsets count as error. The interval is chi-square's."""
+    """The pooled SD of an item's ratings (Bland and Altman, 1996), with a chi-square interval.
+
+    Raters' offsets count as error.
+    """
     counts = counts.pairable()
     if not counts.n_items:
         return Estimate.undefined(NO_PAIRS)
@@ -60,7 +63,10 @@ def standard_error_of_measurement(counts: Counts, numbers: Floats) -> Estimate:
 
 
 def steady_offsets(ratings: Ratings, numbers: Floats) -> Offsets:
-    """Each rater's mean gap to the same items' other ratings, by a t-test with Bonferroni."""
+    """The raters who score steadily above or below the other raters of the same items.
+
+    Each rater's mean gap takes a t-test, with Bonferroni's correction.
+    """
     ratings = ratings.pairable()
     own, n = numbers[ratings.value], ratings.workloads
     gaps = own - (ratings.counts.dot(numbers)[ratings.item] - own) / (ratings.counts.sizes[ratings.item] - 1)

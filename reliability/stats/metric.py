@@ -16,7 +16,10 @@ from reliability.stats.lazy import lazy
 
 @dataclass(frozen=True, eq=False)
 class Metric:
-    """`numbers` gives each value's place on an ascending scale; `members` gives each set's labels."""
+    """A kind of label with one question's values, from which distances and final labels follow.
+
+    `numbers` gives each value's place on an ascending scale; `members` gives each set's labels.
+    """
 
     kind: Kind
     numbers: Floats = field(default_factory=lambda: np.zeros(0))
@@ -40,19 +43,20 @@ class Metric:
         return self._distance_on(midranks(totals)) if self.kind.ranked else self._fixed_distance
 
     def distance_in(self, counts: Counts) -> Distance:
-        """Among a table's ratings. It is the same one each time, so its sums are taken once."""
+        """The distance among a table's ratings. It is the same one each time, so its sums are taken once."""
         if counts not in self._distances:
             self._distances[counts] = self.distance(counts.totals)
         return self._distances[counts]
 
     def aggregated_by(self, aggregate: Aggregate) -> Metric:
+        """The same metric with final labels made in another way."""
         other = replace(self, chosen_aggregate=aggregate)
         # A distance may hold large tables.
         vars(other)["_fixed_distance"] = self._fixed_distance
         return other
 
     def among(self, values: Ints) -> Metric:
-        """For these values alone, renumbered. They are in ascending order."""
+        """The same metric for these values alone, renumbered. They are in ascending order."""
         numbers = self.numbers[values] if self.has_means else self.numbers
         return replace(self, numbers=numbers, members=self.members and self.members.take(values))
 

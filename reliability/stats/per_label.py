@@ -17,7 +17,7 @@ from reliability.stats.estimate import (
     NO_SHARED_ITEMS,
     SAME_FINAL_LABEL,
     Estimate,
-    Estimates,
+    EstimateArray,
 )
 from reliability.stats.ground_truth import votes_from_sums
 from reliability.stats.jackknife import Disagreement, Rows
@@ -54,7 +54,7 @@ def yes_no_tasks(metric: Metric, *runs: Counts) -> YesNo:
     )
 
 
-def label_alphas(counts: Counts, metric: Metric) -> Estimates:
+def label_alphas(counts: Counts, metric: Metric) -> EstimateArray:
     """Alpha of "this label or not", for each label."""
     counts = counts.pairable()
     tasks = yes_no_tasks(metric, counts)
@@ -82,7 +82,7 @@ def label_replications(first: Counts, second: Counts, metric: Metric) -> list[La
     return list(map(LabelReplication, across.estimates(LABEL_CONSTANT), normalize(across, within), votes))
 
 
-def label_xrrs(first: Counts, second: Counts, metric: Metric) -> Estimates:
+def label_xrrs(first: Counts, second: Counts, metric: Metric) -> EstimateArray:
     """The xRR of "this label or not", for each label."""
     first, second = shared_items(first, second)
     terms = _xrr_terms(yes_no_tasks(metric, first, second))
@@ -105,6 +105,7 @@ def _xrr_terms(tasks: YesNo) -> Disagreement:
 
 
 def yes_no_alpha_terms(rows: Rows, yes: Floats, sizes: Floats) -> Disagreement:
+    """Alpha's disagreements for yes/no tasks, from each row's yeses and ratings."""
     all_yes, n = rows.sum(yes), rows.sum(sizes)
     return alpha_from_sums(
         rows,

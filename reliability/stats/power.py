@@ -24,7 +24,7 @@ FEWEST_SAMPLED_ITEMS = 100
 ENOUGH_SPLIT_ITEMS = 600
 EVERY_SIZE_UP_TO = 300
 # Given k, how many ratings of each cell (rows) each draw (columns) holds. Called with rising k.
-Places = Callable[[int], Floats]
+DrawPanel = Callable[[int], Floats]
 
 
 # Among more raters than this, a draw grows from one size to the next.
@@ -44,7 +44,10 @@ class PowerPoint:
 
 @dataclass(frozen=True)
 class Power:
-    """`raters` is the paper's answer. `sampled_items` is set when the curve is scaled up from a sample."""
+    """The raters that make alpha steady, and the curve behind that answer.
+
+    `sampled_items` is set when the curve is scaled up from a sample.
+    """
 
     raters: int | None
     pool: int
@@ -65,7 +68,7 @@ def power(
     unit: Unit = "auto",
     seed: int = 0,
 ) -> Power:
-    """The lowest k >= 3 at which the SD of alpha is not significantly above `threshold`."""
+    """The lowest k >= 3 at which alpha's SD is not significantly above `threshold` (Inel et al., 2023)."""
     pool = int(counts.sizes.max(initial=0))
     whole = alpha_value(counts, metric) if pool >= 3 else np.nan
     if np.isnan(whole):
@@ -78,13 +81,13 @@ def power(
     if len(sizes) * draws * _work(sample.widths) > UNAFFORDABLE_WORK:
         return Power(None, pool, True, reason="The items have too many different ratings to draw the curve.")
     rng = np.random.default_rng(seed)
-    places = rater_places(ratings, items, sample, draws, rng) if ratings and by_rater else None
+    draw = draw_by_rater(ratings, items, sample, draws, rng) if ratings and by_rater else None
     # A draw costs as much as its scale is long, and a sample holds few of a long scale's values.
     used, value = factorize(sample.value)
     sample, metric = replace(sample, value=value, n_values=len(used)), metric.among(used)
     share = len(items) / int((counts.sizes >= 2).sum())
     alphas, halves = alphas_of_subpanels(
-        sample, metric, sizes, places or rating_places(sample, draws, rng), halved=by_rater and share < 1
+        sample, metric, sizes, draw or draw_by_rating(sample, draws, rng), halved=by_rater and share < 1
     )
     shift = whole - alpha_value(sample, metric) if share < 1 else 0.0
     curve = tuple(
@@ -95,7 +98,10 @@ def power(
 
 
 def power_of_draws(alphas: dict[int, Floats], sizes: Floats, threshold: float, *, by_rater: bool) -> Power:
-    """From the alphas drawn for each panel size. `sizes` are the ratings of each item."""
+    """The power curve and its answer, from the alphas drawn for each panel size.
+
+    `sizes` are the ratings of each item.
+    """
     curve = tuple(
         _point(k, row, _scaled_sd(row, np.zeros(0), 1), int(sizes.max()), threshold)
         for k, row in alphas.items()
@@ -181,7 +187,7 @@ def _point(k: int, alphas: Floats, sd: float, pool: int, threshold: float) -> Po
 
 
 def alphas_of_subpanels(
-    counts: Counts, metric: Metric, sizes: Ints, drawn_at: Places, *, halved: bool
+    counts: Counts, metric: Metric, sizes: Ints, drawn_at: DrawPanel, *, halved: bool
 ) -> tuple[Floats, Floats]:
     """Alpha for each size (rows) and draw (columns); if `halved`, also its gap between even and odd items.
 
@@ -215,8 +221,11 @@ def _alphas(observed: Floats, totals: Floats, spread: Floats) -> Floats:
     return 1 - divide((totals.sum(axis=0) - 1) * observed.sum(axis=0), expected)
 
 
-def rating_places(counts: Counts, draws: int, rng: np.random.Generator) -> Places:
-    """Each item draws its own ratings, without replacement. A draw grows from one size to the next."""
+def draw_by_rating(counts: Counts, draws: int, rng: np.random.Generator) -> DrawPanel:
+    """Panels for which each item draws its own ratings, without replacement.
+
+    A draw grows from one size to the next.
+    """
     drawn = np.zeros((len(counts.item), draws))
     taken = 0
 
@@ -243,10 +252,10 @@ def rating_places(counts: Counts, draws: int, rng: np.random.Generator) -> Place
     return drawn_at
 
 
-def rater_places(
+def draw_by_rater(
     ratings: Ratings, items: Ints, sample: Counts, draws: int, rng: np.random.Generator
-) -> Places:
-    """Every item gets the same k raters. `sample` has a row for each of `items`."""
+) -> DrawPanel:
+    """Panels in which every item gets the same k raters. `sample` has a row for each of `items`."""
     position = np.full(ratings.n_items, -1)
     position[items] = np.arange(len(items))
     # Raters are ordered by what they said, so that neither their names nor the row order matter.
@@ -267,8 +276,8 @@ def rater_places(
     return lambda k: gave @ (rng.permuted(places, axis=1) < k).T.astype(np.float64)
 
 
-def _growing_panels(cells_of_rater: Any, queues: Ints) -> Places:
-    """Each draw (rows of `queues`) takes its raters in turn, so all sizes together cost one pass."""
+def _growing_panels(cells_of_rater: Any, queues: Ints) -> DrawPanel:
+    """Panels that take their raters in turn from a row of `queues`, so all sizes together cost one pass."""
     drawn, taken = np.zeros((cells_of_rater.shape[1], len(queues))), 0
 
     def drawn_at(k: int) -> Floats:

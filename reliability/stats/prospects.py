@@ -16,7 +16,7 @@ from reliability.stats.metric import Metric
 MOST_CATEGORIES, MOST_STEPS = 6, 12
 ROUNDS = 60
 MOST_FITTED = 3000
-# Beside the kinds that have the run's own alpha: items that are clearer, or harder, than the rest.
+# Beside the components that have the run's own alpha: items that are clearer, or harder, than the rest.
 _LEANS, _CONCENTRATIONS = (grid.ravel() for grid in np.meshgrid([0, 0.5, 0.9], [0.15, 1, 5, 40]))
 _OWN_WEIGHTS, _OTHER_WEIGHT = np.array([0.45, 0.15, 0.1, 0.05, 0.05]), 0.2
 _POSITIONS, _NOISES = (grid.ravel() for grid in np.meshgrid(np.linspace(-3, 3, 25), [0.6, 1, 1.7]))
@@ -34,14 +34,14 @@ REPLAYED = 40_000
 
 @dataclass(frozen=True, eq=False)
 class Ballots:
-    """An item casts one ballot. With sets it casts one for each label, and `times` counts equal ones.
+    """A run's votes as patterns over a few slots, so that one model serves every kind of vote.
 
-    Attributes:
-        patterns: The distinct ballots (rows), as votes for each slot.
-        distances: Between the slots.
-        by_median: Whether the winner is the middle slot, and not the one with most votes.
-        chance: The real labels' disagreement by chance, where the slots do not show it.
-        slot_labels: Each slot's label, where that is the same for all items.
+    An item casts one ballot. With sets it casts one for each label, and `times` counts equal ones. The
+    `patterns` are the distinct ballots (rows) as votes for each slot, and `distances` lie between the slots.
+
+    With `by_median` the middle slot wins, and not the one with most votes. `chance` is the real labels'
+    disagreement by chance, where the slots do not show it. `slot_labels` has each slot's label, where that is
+    the same for all items.
     """
 
     patterns: Floats
@@ -56,10 +56,14 @@ class Ballots:
 
     @property
     def repeats(self) -> Floats:
+        """How many ballots have each pattern."""
         return sum_by(self.pattern, self.times, len(self.patterns))
 
     def winners(self, votes: Floats, luck: Floats) -> Ints:
-        """For rows of votes or shares. Each row's `luck`, one number in (0, 1) a slot, settles its ties."""
+        """The winning slot of each row of votes or shares.
+
+        Each row's `luck`, one number in (0, 1) a slot, settles its ties.
+        """
         if not self.by_median:
             return np.argmax(votes + 1e-9 * luck, axis=1)
         through = np.cumsum(votes, axis=1)
@@ -79,7 +83,10 @@ class Ballots:
             yield winners
 
     def chances_to_win(self, shares: Floats, panel: int) -> Floats:
-        """In an odd panel, for rows of true shares. Exact for medians and two slots, and close otherwise."""
+        """Each slot's chance to win in an odd panel, for rows of true shares.
+
+        It is exact for medians and for two slots, and close otherwise.
+        """
         half = (panel + 1) / 2
         if self.by_median:
             return np.diff(betainc(half, half, np.cumsum(shares, axis=1).clip(max=1)), axis=1, prepend=0)
@@ -88,7 +95,7 @@ class Ballots:
 
 
 def ballots_of(counts: Counts, metric: Metric) -> Ballots:
-    """Of a table whose items all have ratings."""
+    """The ballots of a table whose items all have ratings."""
     if metric.kind.of_sets:
         return _yes_or_no(counts, metric.picks(counts))
     used, items = np.flatnonzero(counts.totals), np.arange(counts.n_items)
@@ -114,7 +121,7 @@ def ballots_of(counts: Counts, metric: Metric) -> Ballots:
 
 
 def _yes_or_no(counts: Counts, picks: Counts) -> Ballots:
-    """The labels that nobody picked for an item are all one ballot."""
+    """The ballots of sets, one for each label. The labels that nobody picked for an item are all one."""
     item = np.append(picks.item, np.arange(counts.n_items))
     yes, times = (
         np.append(picks.count, np.zeros(counts.n_items)),
@@ -131,14 +138,18 @@ def _yes_or_no(counts: Counts, picks: Counts) -> Ballots:
 
 @dataclass(frozen=True, eq=False)
 class Population:
-    """Each component (row) has Dirichlet parameters for the labels, and a weight."""
+    """A run's items as draws from a mixture of Dirichlet distributions over a few labels.
+
+    Each component (row) has parameters for the labels, and a weight. The likelihood does not depend on why an
+    item got its ratings, so every round counts toward the fit.
+    """
 
     parameters: Floats
     weights: Floats
 
     @classmethod
     def fit(cls, patterns: Floats, repeats: Floats, alpha: float, *, ordered: bool) -> "Population":
-        """`patterns` count each label's votes. `alpha` only places the start."""
+        """The mixture fitted by EM to `patterns` of votes for each label. `alpha` only places the start."""
         shares = repeats @ (patterns / patterns.sum(axis=1, keepdims=True)) + 0.5 / patterns.shape[1]
         start = (_on_a_scale if ordered else _of_categories)(shares / shares.sum(), within_models(alpha))
         if len(repeats) > MOST_FITTED:
@@ -152,6 +163,7 @@ class Population:
         return cls(start.parameters, weights)
 
     def log_likelihood(self, patterns: Floats) -> Floats:
+        """The log-likelihood of each pattern (rows) under each component."""
         total = self.parameters.sum(axis=1)
         found = np.zeros((len(patterns), len(total)))
         for sign, own, votes in (
@@ -175,17 +187,17 @@ class Population:
 
 
 def _of_categories(shares: Floats, alpha: float) -> Population:
-    """Kinds that lean more or less toward one true label, for each label as that."""
+    """A starting mixture whose components lean more or less toward one true label."""
     own = leaning_models(alpha)
     leans, concentrations = np.append(own[0], _LEANS), np.append(own[1], _CONCENTRATIONS)
-    kinds = np.append(_OWN_WEIGHTS, np.full(len(_LEANS), _OTHER_WEIGHT / len(_LEANS)))
+    components = np.append(_OWN_WEIGHTS, np.full(len(_LEANS), _OTHER_WEIGHT / len(_LEANS)))
     centres = leans[:, None, None] * np.eye(len(shares)) + (1 - leans)[:, None, None] * shares
     parameters = (concentrations[:, None, None] * centres).reshape(-1, len(shares))
-    return Population(parameters, np.outer(kinds, shares).ravel())
+    return Population(parameters, np.outer(components, shares).ravel())
 
 
 def _on_a_scale(shares: Floats, alpha: float) -> Population:
-    """A hidden position, seen with more or less noise."""
+    """A starting mixture whose components are hidden positions, seen with more or less noise."""
     cuts = ndtri(np.cumsum(shares)[:-1])
     signal = min(alpha + 0.1 * (1 - alpha), 0.98)
     at_most = ndtr((cuts - np.sqrt(signal) * _POSITIONS[:, None]) / (np.sqrt(1 - signal) * _NOISES[:, None]))
@@ -195,7 +207,9 @@ def _on_a_scale(shares: Floats, alpha: float) -> Population:
 
 
 @dataclass(frozen=True, eq=False)
-class OfMeans:
+class MeanProspects:
+    """What further ratings would do to final labels that are means, each by its item's own spread."""
+
     counts: Counts
     numbers: Floats
 
@@ -217,23 +231,31 @@ class OfMeans:
 
     @property
     def standard_errors(self) -> Floats:
+        """The standard error of each item's mean."""
         return np.sqrt(self._variances / self.counts.sizes)
 
     @lazy
     def gains(self) -> Floats:
+        """By item and number of further ratings, from 0: about what the item adds to ground-truth alpha."""
         errors = self._variances[:, None] / (self.counts.sizes[:, None] + np.arange(MOST_MORE + 1))
         return divide(errors[:, :1] - errors, self._means.var() * len(errors), 0)
 
     def reach(self, more: Ints) -> float:
+        """The ground-truth alpha between two studies that each give the items so many `more` ratings."""
         signal = max(self._means.var() - np.mean(self._variances / self.counts.sizes), 0)
         return float(divide(signal, signal + np.mean(self._variances / (self.counts.sizes + more)), 0))
 
 
-def prospects(counts: Counts, first_round: Counts, metric: Metric, seed: int) -> "OfVotes | OfMeans":
-    """`counts` holds all rounds, and only items with ratings."""
+def prospects(
+    counts: Counts, first_round: Counts, metric: Metric, seed: int
+) -> "VoteProspects | MeanProspects":
+    """The model of what further ratings would do to a run's final labels.
+
+    `counts` holds all rounds, and only items with ratings.
+    """
     if metric.averages:
-        return OfMeans(counts, metric.numbers)
-    return OfVotes(
+        return MeanProspects(counts, metric.numbers)
+    return VoteProspects(
         ballots_of(counts, metric),
         float(np.nan_to_num(alpha_value(first_round, metric), nan=0.5)),
         metric.kind.ordered,
@@ -242,8 +264,11 @@ def prospects(counts: Counts, first_round: Counts, metric: Metric, seed: int) ->
 
 
 @dataclass(frozen=True, eq=False)
-class OfVotes:
-    """By simulation: an item's true shares are drawn given its votes, and further ratings from those."""
+class VoteProspects:
+    """What further ratings would do to final labels that are votes, by simulation.
+
+    An item's true shares are drawn given its votes, and further ratings from those.
+    """
 
     ballots: Ballots
     alpha: float
@@ -261,7 +286,7 @@ class OfVotes:
         return Population.fit(patterns, repeats, self.alpha, ordered=self.is_ordered and slots > 2)
 
     def _draws(self, stream: int) -> tuple[Ints, Floats, np.random.Generator]:
-        """Equally many for each pattern."""
+        """Equally many draws for each pattern: their patterns, their true shares, and the generator."""
         patterns, rng = self.ballots.patterns, np.random.default_rng([self.seed, stream])
         which = np.repeat(np.arange(len(patterns)), np.clip(DRAWS_IN_ALL // len(patterns), *DRAWS_A_PATTERN))
         return which, self._population.draw_shares(patterns, which, rng), rng
@@ -296,14 +321,14 @@ class OfVotes:
 
     @property
     def confidence(self) -> Floats:
-        """For each item; for a set, that of all its labels at once."""
+        """For each item, the chance that a large fresh panel gives its final label, or all of its set."""
         own = np.log(self._panel_says[np.arange(len(self._favourites)), self._favourites])
         ballots = self.ballots
         return np.exp(sum_by(ballots.item, ballots.times * own[ballots.pattern], ballots.n_items))
 
     @property
     def favourite_labels(self) -> Ints | None:
-        """For each item, where the slots are labels."""
+        """Each item's final label, with a tie going to the likelier. None where slots are not labels."""
         labels = self.ballots.slot_labels
         return None if labels is None else labels[self._favourites[self.ballots.pattern]]
 

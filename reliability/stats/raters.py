@@ -15,11 +15,11 @@ from reliability.stats.arrays import (
     divide,
     is_compact,
     pair_keys,
-    spans,
+    ranges,
     sum_by,
 )
 from reliability.stats.counts import Counts, Ratings
-from reliability.stats.estimate import Estimates
+from reliability.stats.estimate import EstimateArray
 from reliability.stats.jackknife import Disagreement, Rows
 from reliability.stats.metric import Metric
 
@@ -33,7 +33,7 @@ LOWEST_TYPICAL_AGREEMENT = 0.1
 LABELS_EXAMINED = 6
 
 
-def rater_agreement(ratings: Ratings, metric: Metric) -> Estimates:
+def rater_agreement(ratings: Ratings, metric: Metric) -> EstimateArray:
     """Each rater's part of alpha: 1 - distance to the same items' other ratings / distance to all ratings."""
     ratings = ratings.pairable()
     counts = ratings.counts
@@ -99,11 +99,14 @@ def offsets(ratings: Ratings, numbers: Floats) -> Floats:
 
 
 def against_peers(ratings: Ratings, rater: int | None = None) -> tuple[Ints, Ints, Ints, Floats]:
-    """Confusion tables of one rater or all: rater, own value, peers' value, and items. An item sums to 1."""
+    """The confusion tables of one rater or all, as columns: rater, own value, peers' value, and items.
+
+    Each item that a rater shares adds 1 to their table.
+    """
     counts, values = ratings.counts, ratings.n_values
     own = ratings.where((counts.sizes >= 2)[ratings.item] & (rater is None or ratings.rater == rater))
     rating = np.repeat(np.arange(len(own.item)), counts.widths[own.item])
-    cell = spans(counts.starts[own.item], counts.widths[own.item])
+    cell = ranges(counts.starts[own.item], counts.widths[own.item])
     share = (counts.count[cell] - (counts.value[cell] == own.value[rating])) / (
         counts.sizes[counts.item[cell]] - 1
     )
@@ -140,10 +143,11 @@ def medians(group: Ints, values: Floats, groups: int) -> Floats:
     )
 
 
-def rater_flags(ratings: Ratings, metric: Metric, agreement: Estimates) -> list[Flag]:
-    """A rater is out of line below half the typical agreement, with an interval that stays under it.
+def rater_flags(ratings: Ratings, metric: Metric, agreement: EstimateArray) -> list[Flag]:
+    """Each rater's flag: in line, or how the evidence shows them to be out of line.
 
-    Among those, answers that still follow the items, or each other, are a minority view and not noise.
+    A rater is out of line below half the typical agreement, with an interval that stays under it. Among
+    those, answers that still follow the items, or each other, are a minority view and not noise.
     """
     ratings = ratings.pairable()
     values, highs = agreement.values, np.where(agreement.bounded, agreement.highs, np.nan)
@@ -175,7 +179,7 @@ def rater_flags(ratings: Ratings, metric: Metric, agreement: Estimates) -> list[
 
 
 def _is_constant(ratings: Ratings) -> Mask:
-    """Nearly always one answer, far more often than peers gave it on the same items."""
+    """Which raters nearly always give one answer, far more often than peers did on the same items."""
     own = ratings.by_rater
     dominant = np.flatnonzero(own.count >= CONSTANT_SHARE * own.sizes[own.item])
     result = np.zeros(ratings.n_raters, dtype=bool)

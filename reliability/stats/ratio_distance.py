@@ -18,7 +18,13 @@ _NODES_AT_ONCE, _PAIRS_A_NODE = 100_000, 30
 
 
 class LogGrid:
-    """`shares` is by value and node. Zero has no logarithm, so it has the last nodes to itself."""
+    """Sums of the ratio distance, which is tanh²(x / 2) of the gap x between two logarithms.
+
+    Each value is shared among the nearest nodes of an even grid of logarithms, by Lagrange's weights. A sum
+    over all values is then one convolution. Its error is that of rounding.
+
+    `shares` is by value and node. Zero has no logarithm, so it has the last nodes to itself.
+    """
 
     def __init__(self, numbers: Floats) -> None:
         positive = numbers > 0
@@ -60,7 +66,7 @@ class LogGrid:
 
 
 def _lagrange_weights(fraction: Floats) -> Floats:
-    """For points (rows) that lie this far past the first of the two middle nodes."""
+    """The nodes' weights for points (rows) that lie this far past the first of the two middle nodes."""
     places = np.arange(NODES_A_VALUE) - (NODES_A_VALUE // 2 - 1)
     weights = np.empty((len(fraction), NODES_A_VALUE))
     for nth, place in enumerate(places):
@@ -73,7 +79,10 @@ def _lagrange_weights(fraction: Floats) -> Floats:
 
 
 class Ratio(Distance):
-    """Among many values, sums are taken on a grid, in time that is linear in the values."""
+    """The squared difference relative to the sum.
+
+    Among many values, sums are taken on a grid, in time that is linear in the values.
+    """
 
     def __init__(self, numbers: Floats) -> None:
         self.numbers = numbers

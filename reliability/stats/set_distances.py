@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from reliability.stats.arrays import Floats, Ints, Mask, factorize, pair_keys, spans
+from reliability.stats.arrays import Floats, Ints, Mask, factorize, pair_keys, ranges
 from reliability.stats.counts import Counts
 from reliability.stats.distances import PAIRS_PER_BLOCK, Distance
 from reliability.stats.lazy import lazy
@@ -22,7 +22,7 @@ _SUBSETS_A_SET, _AT_ONCE = 2**SURELY_SMALL, 2_000_000
 
 
 class SetDistance(Distance):
-    """`members` has a row for each set and a cell for each of its labels."""
+    """A distance between sets. `members` has a row for each set and a cell for each of its labels."""
 
     def __init__(self, members: Counts) -> None:
         self.members = members
@@ -37,13 +37,13 @@ class SetDistance(Distance):
 
     @lazy
     def _sizes(self) -> Ints:
-        """In the narrowest type that holds a few times the largest, which is the quickest."""
+        """The sets' sizes, in the narrowest and so quickest type that holds a few times the largest."""
         return self.members.widths.astype(
             np.min_scalar_type(-6 * int(self.members.widths.max(initial=0)) - 4)
         )
 
     def overlap(self, first: Ints, second: Ints) -> Ints:
-        """How many labels two sets share."""
+        """How many labels each pair of sets shares."""
         in_words = (np.bitwise_count(word[first] & word[second]).view(np.int8) for word in self._bits)
         return np.asarray(sum(in_words, start=self._sizes.dtype.type(0)))
 
@@ -71,6 +71,8 @@ def masi_similarity(first: Any, second: Any, shared: Any) -> Floats:
 
 
 class Masi(SetDistance):
+    """1 minus the MASI similarity of two sets (Passonneau, 2006)."""
+
     def pairwise(self, first: Ints, second: Ints) -> Floats:
         sizes = self._sizes
         return 1 - masi_similarity(sizes[first], sizes[second], self.overlap(first, second))
@@ -96,7 +98,7 @@ class Masi(SetDistance):
 
     @lazy
     def _is_small(self) -> Mask:
-        """A set of n labels has 2^n subsets. Where comparing it with every set is less work, it is large."""
+        """Which sets go by their 2^n subsets, as that is less work than comparing them with every set."""
         sizes = self.members.widths
         each = 2 ** np.arange(LARGEST_SET_BY_SUBSETS + 1)
         subsets = np.cumsum(np.bincount(sizes, minlength=len(each))[: len(each)] * each)
@@ -132,7 +134,7 @@ def _subsets(members: Counts, sets: Ints) -> Iterator[tuple[Ints, Ints]]:
     while len(owner):
         yield owner, number
         more = ends[owner] - next_cell
-        cell = spans(next_cell, more)
+        cell = ranges(next_cell, more)
         number = factorize(pair_keys(np.repeat(number, more), members.value[cell], members.n_values))[1]
         owner, next_cell = np.repeat(owner, more), cell + 1
 

@@ -44,10 +44,16 @@ class Stability:
 
     @property
     def inflated(self) -> bool:
+        """Whether unrelated runs would reach a sizeable V by chance alone."""
         return self.chance_v is not None and self.chance_v >= INFLATED_V
 
 
 def stability(first: Counts, second: Counts, metric: Metric, seed: int) -> Stability:
+    """How alike two runs treat their shared items.
+
+    It is Spearman's (1904) rho of the items' means where there are means, and otherwise Cramér's (1946) V of
+    the final labels. Sets take the median of their labels' rhos.
+    """
     first, second = shared_items(first, second)
     ranked = metric.has_means or metric.kind.of_sets
     if not first.n_items:
@@ -70,12 +76,12 @@ def label_stabilities(first: Counts, second: Counts, metric: Metric) -> list[Sta
 
 
 def spearman(x: Floats, y: Floats, weight: Floats) -> Stability:
-    """Rho with a two-sided p from the t distribution. A weight repeats its pair."""
+    """Spearman's (1904) rho, with a two-sided p from the t distribution. A weight repeats its pair."""
     return spearmans(x, y, Rows(np.zeros(len(x), dtype=np.intp), weight, 1))[0]
 
 
 def spearmans(x: Floats, y: Floats, rows: Rows) -> list[Stability]:
-    """One for each group."""
+    """Spearman's rho within each group of rows."""
     n, a, b = rows.sum(), _centred_ranks(x, rows), _centred_ranks(y, rows)
     rho = np.clip(divide(rows.sum(a * b), np.sqrt(rows.sum(a * a) * rows.sum(b * b))), -1, 1)
     t = np.sqrt(divide(rho**2 * np.maximum(n - 2, 0), 1 - rho**2, np.inf))
@@ -93,7 +99,7 @@ def _ranked(n: float, rho: float, p_value: float) -> Stability:
 
 
 def _centred_ranks(values: Floats, rows: Rows) -> Floats:
-    """Within each group."""
+    """The values' mid-ranks within each group, less their mean."""
     distinct, position = np.unique(values, return_inverse=True)
     ties, tie = factorize(pair_keys(rows.group, position, len(distinct)))
     middle = np.cumsum(rows.sum()) - rows.sum() / 2
@@ -160,7 +166,7 @@ def _in_seeded_order(votes: Counts) -> Counts:
 
 @lru_cache(maxsize=1)
 def _orders(items: int, draws: int, seed: int) -> Ints:
-    """Kept for the next pair of runs. They hold nothing of the ratings."""
+    """Random orders (rows) of the items. They hold nothing of the ratings, and are kept for the next pair."""
     return np.random.default_rng(seed).permuted(np.tile(np.arange(items), (draws, 1)), axis=1)
 
 

@@ -25,10 +25,12 @@ class Variability:
 
 
 def measure_for(metric: Metric) -> Measure:
+    """Which measure of variability suits the labels."""
     return "sd" if metric.has_means or metric.kind.of_sets else "iqv"
 
 
 def variability(counts: Counts, metric: Metric) -> Variability:
+    """The mean and SD of the items' variability: their IQV (Wilcox, 1973), or their sample SD."""
     measure = measure_for(metric)
     counts = counts.pairable()
     if not counts.n_items:
@@ -77,6 +79,7 @@ def label_variability(counts: Counts, metric: Metric) -> Floats:
 
 
 def yes_no_sd(yes: Floats, sizes: Floats) -> Floats:
+    """The sample SD of `sizes` yes/no ratings, of which `yes` say yes."""
     return np.sqrt(divide(yes * (sizes - yes), sizes * (sizes - 1)))
 
 

@@ -14,6 +14,7 @@ DAWID_SKENE_CELLS = 30_000_000
 
 @lazy
 def majority(counts: Counts) -> Counts:
+    """Each item's vote for its commonest value, shared among those that tie."""
     most = np.zeros(counts.n_items)
     np.maximum.at(most, counts.item, counts.count)
     winners = (counts.count == most[counts.item]).astype(np.float64)
@@ -22,7 +23,7 @@ def majority(counts: Counts) -> Counts:
 
 @lazy
 def median(counts: Counts) -> Counts:
-    """Half a vote to each of the two middle ratings, which are one rating when their number is odd."""
+    """Each item's vote for its median: half to each of the two middle ratings, which may be the same."""
     sizes = counts.sizes[counts.item]
     through = np.cumsum(counts.count) - (np.cumsum(counts.sizes) - counts.sizes)[counts.item]
     before = through - counts.count
@@ -59,12 +60,15 @@ def tied_items(counts: Counts, metric: Metric) -> Floats:
 
 
 def dawid_skene_fits_in_memory(ratings: Ratings) -> bool:
-    """The model holds a chance for each item and label, and for each rater and pair of labels."""
+    """Whether there is room for a chance for each item and label, and for each rater and pair of labels."""
     return (ratings.n_items + ratings.n_raters * ratings.n_values) * ratings.n_values <= DAWID_SKENE_CELLS
 
 
 def dawid_skene_chances(ratings: Ratings) -> Floats:
-    """For each item, the chance of each label being the true one; zeros for an item with no ratings."""
+    """For each item, the chance of each label being the true one (Dawid and Skene, 1979).
+
+    Each rater is weighed by an estimated confusion table. An item without ratings has zeros.
+    """
     labels, rated = ratings.n_values, ratings.counts.sizes > 0
     answer = pair_keys(ratings.rater, ratings.value, labels)
     gave = csr_array(
@@ -86,7 +90,7 @@ def dawid_skene_chances(ratings: Ratings) -> Floats:
 
 
 def dawid_skene_labels(ratings: Ratings) -> Counts:
-    """One vote for each rated item, shared among equally likely labels."""
+    """Each rated item's vote for its likeliest label by Dawid-Skene, shared among those that tie."""
     chances = dawid_skene_chances(ratings)
     best = (chances > 0) & (chances >= chances.max(axis=1, keepdims=True) - 1e-9)
     item, label = np.nonzero(best)

@@ -20,7 +20,7 @@ SEEN_SKEW, GIVEN_SKEW, WITH_SCALE = 1 / 3, 1.65, 1.8
 
 @dataclass(frozen=True)
 class Replication:
-    """`alphas` are the divisors: each run's alpha on the shared items."""
+    """xRR and normalized xRR. `alphas` are the divisors: each run's alpha on the shared items."""
 
     xrr: Estimate
     normalized: Estimate
@@ -28,7 +28,7 @@ class Replication:
 
 
 def xrr(first: Counts, second: Counts, metric: Metric) -> Estimate:
-    """xRR over the items that both runs rated."""
+    """xRR (Wong, Paritosh and Aroyo, 2021) over the items that both runs rated."""
     first, second = shared_items(first, second)
     if not first.n_items:
         return Estimate.undefined(NO_SHARED_ITEMS)
@@ -104,7 +104,10 @@ def xrr_from_sums(
     to_other: tuple[Floats, Floats],
     differ: Floats,
 ) -> Disagreement:
-    """`between` sums the distance over each item's cross-run pairs, `to_other` to the whole other run."""
+    """xRR's observed and expected disagreement, from sums of distances for each item.
+
+    `between` sums the distance over each item's cross-run pairs, `to_other` to the whole other run.
+    """
     r, s = sizes
     all_r, all_s, everything = rows.sum(r), rows.sum(s), rows.sum(to_other[0])
     observed = (r + s) * between / (r * s)
@@ -163,7 +166,7 @@ def _error_slope(across: Disagreement, without: Floats, relative_scale: Floats) 
 
 
 def _positive(alphas: Floats) -> Floats:
-    """An alpha of 0 may come out as 1e-16, and must not be divided by."""
+    """The alphas, with 0 for those not above rounding: an alpha of 0 may come out as 1e-16."""
     return np.where(alphas > ROUNDING, alphas, 0)
 
 

@@ -9,7 +9,7 @@ from reliability.analysis.item_texts import distribution_texts, final_label_text
 from reliability.analysis.kinds import (
     UNNAMED_BATCH,
     Batch,
-    Change,
+    BatchChange,
     Departure,
     Judge,
     JudgeCategory,
@@ -23,14 +23,14 @@ from reliability.analysis.run_results import ItemRun
 from reliability.notices.wording import quoted
 from reliability.stats import raters
 from reliability.stats.alpha import alpha
-from reliability.stats.alpha_differences import batch_alpha, unusual
+from reliability.stats.alpha_differences import batch_alpha, unusual_batches
 from reliability.stats.alt_test import AltTest, alt_test, constant_answer, departures, recalls
 from reliability.stats.arrays import Ints
 from reliability.stats.confusions import best_merges
 from reliability.stats.counts import Counts, Ratings
-from reliability.stats.estimate import NO_PAIRS, NO_RATERS, Estimates, finite
+from reliability.stats.estimate import NO_PAIRS, NO_RATERS, EstimateArray, finite
 from reliability.stats.per_label import label_alphas, label_replications
-from reliability.stats.prospects import OfMeans
+from reliability.stats.prospects import MeanProspects
 from reliability.stats.raters import rater_agreement, rater_flags
 from reliability.stats.stability import contingency
 from reliability.stats.votes import final_labels
@@ -54,7 +54,7 @@ def why_no_group_test() -> None:
 def standing(run: ItemRun, pairable: Ratings) -> Standing:
     without = run.alpha_spread.without_rater
     if without is None:
-        agreement = Estimates.undefined(pairable.n_raters, NO_PAIRS)
+        agreement = EstimateArray.undefined(pairable.n_raters, NO_PAIRS)
         without = agreement.values
     else:
         agreement = raters.rater_agreement(pairable, run.metric)
@@ -65,7 +65,7 @@ def voted(run: ItemRun) -> Voted:
     """The final labels by vote. A tie goes to the likelier label."""
     items, found, scale = np.flatnonzero(run.final_counts.sizes), prospects_of(run), run.question.scale
     counts, unknown = run.final_counts.take(items), np.full(len(items), np.nan)
-    if isinstance(found, OfMeans):
+    if isinstance(found, MeanProspects):
         return Voted(items, final_label_texts(counts, run.question), unknown, found.standard_errors)
     votes = final_labels(counts, run.final)
     if scale.kind.of_sets:
@@ -180,7 +180,7 @@ def batches(run: ItemRun) -> list[Batch]:
     item, first_batch = data.records["item"].codes, np.full(run.counts.n_items, len(rows))
     np.minimum.at(first_batch, item, column.codes)
     at_first, found = _counts(data, np.flatnonzero(column.codes == first_batch[item])), []
-    for nth, (own, flagged, by_mix) in enumerate(zip(rows, *unusual(alphas), strict=True)):
+    for nth, (own, flagged, by_mix) in enumerate(zip(rows, *unusual_batches(alphas), strict=True)):
         again = own[first_batch[item[own]] < nth]
         counts, recurring, drift = tables[nth][0], np.unique(item[again]), None
         if len(recurring):
@@ -242,7 +242,7 @@ def _tables(data: Run, rows: Ints) -> tuple[Counts, Ratings | None]:
     return ratings.counts, ratings
 
 
-def _change(run: ItemRun, data: Run, rows: Ints, is_earlier: np.ndarray, by_mix: bool) -> Change:
+def _change(run: ItemRun, data: Run, rows: Ints, is_earlier: np.ndarray, by_mix: bool) -> BatchChange:
     counts, ratings = _tables(data, rows)
     new, weak = [], []
     if ratings is not None:
@@ -267,7 +267,7 @@ def _change(run: ItemRun, data: Run, rows: Ints, is_earlier: np.ndarray, by_mix:
     shares, usual = own / total, (run.metric.picks(data.counts).totals - own) / (data.n_ratings - total)
     label = int(np.lexsort((shares, np.abs(shares - usual).round(9)))[-1])
     has_moved = abs(shares[label] - usual[label]) >= SHARE_MOVED
-    return Change(
+    return BatchChange(
         by_mix,
         new,
         weak,

@@ -271,8 +271,8 @@ def ballot(run: ItemRun, item: int, _key: str, _can_edit: bool) -> Choices:
     return partial(_choices, run, _shown_ballot(run, item))
 
 
-def _shown_ballot(run: ItemRun, item: int) -> final_labels.Ballot:
-    ballot = final_labels.ballot(run, item)
+def _shown_ballot(run: ItemRun, item: int) -> final_labels.ItemToDecide:
+    ballot = final_labels.item_to_decide(run, item)
     short = {title: text for title, text in ballot.content.items() if len(text) <= SHORT_FIELD}
     short = short if len(short) > 2 else {}
     for title, text in (each for each in ballot.content.items() if each[0] not in short):
@@ -292,7 +292,9 @@ def _shown_ballot(run: ItemRun, item: int) -> final_labels.Ballot:
     return ballot
 
 
-def _choices(run: ItemRun, ballot: final_labels.Ballot, key: str, decide: Callable[[str], None]) -> None:
+def _choices(
+    run: ItemRun, ballot: final_labels.ItemToDecide, key: str, decide: Callable[[str], None]
+) -> None:
     scale, chosen = run.question.scale, f"chosen-{key}"
     if scale.kind.of_sets:
         picked = [label for label in ballot.label.split(IN_A_SET) if label in scale.labels]

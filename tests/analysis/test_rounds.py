@@ -13,8 +13,8 @@ from pytest import approx
 
 import reliability
 from reliability.stats import kinds
-from reliability.stats.allocation import Purchases
-from reliability.stats.alpha_differences import batch_alpha, unusual
+from reliability.stats.allocation import Allocation
+from reliability.stats.alpha_differences import batch_alpha, unusual_batches
 from reliability.stats.counts import Counts
 from reliability.stats.metric import Metric
 from reliability.stats.prospects import prospects
@@ -203,7 +203,9 @@ def test_files_of_different_items_are_batches_with_causes_and_drift():
 def test_equal_batches_rarely_raise_an_alarm():
     def alarms(study):
         batches = (sample(8 * study + nth, items=30, raters=3, missing=0) for nth in range(8))
-        return unusual([batch_alpha(each.counts(), each.ratings(), each.metric) for each in batches])[0].any()
+        return unusual_batches([batch_alpha(each.counts(), each.ratings(), each.metric) for each in batches])[
+            0
+        ].any()
 
     assert np.mean([alarms(study) for study in range(100)]) <= 0.05
 
@@ -214,7 +216,7 @@ def test_the_queue_also_checks_the_items_that_may_have_the_rare_label():
     item = np.repeat(np.arange(2000), 3)
     says_yes = rng.random(len(item)) < rng.beta(1.3, 2.6, 2000)[item]
     counts = Counts.tally(item, says_yes.astype(int), 2000, 2)
-    more = Purchases.of(prospects(counts, counts, Metric(kinds.NOMINAL), 0).gains).within(4000)
+    more = Allocation.of(prospects(counts, counts, Metric(kinds.NOMINAL), 0).gains).within(4000)
     none, one, two, _ = (more[counts.dense()[:, 1] == yes].mean() for yes in range(4))
     assert one > two / 2 > none
 

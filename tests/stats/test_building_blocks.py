@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from reliability.stats.arrays import recurring
-from reliability.stats.estimate import Estimates
+from reliability.stats.estimate import EstimateArray
 from reliability.stats.lazy import lazy
 from tests.stats.samples import table
 
@@ -32,7 +32,7 @@ def test_two_tables_are_added_cell_by_cell(rows):
 
 def test_estimates_are_the_same_one_by_one_and_all_at_once():
     values, bounded, thin = map(np.array, zip(*product([0.5, np.nan], *[[True, False]] * 2), strict=True))
-    estimates = Estimates(values, values - 0.25, values + 0.25, bounded, thin, "why")
+    estimates = EstimateArray(values, values - 0.25, values + 0.25, bounded, thin, "why")
     assert list(estimates) == [estimates[nth] for nth in range(8)]
     assert [each.low for each in estimates] == [0.25, 0.25, *[None] * 6]
     assert [each.reason for each in estimates.take([0, 4])] == [None, "why"]

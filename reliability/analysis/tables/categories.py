@@ -13,6 +13,7 @@ from reliability.analysis.what_if import helpful_merges
 
 
 def categories(analysis: Analysis) -> pd.DataFrame:
+    """A row for each category and run, with its share, alpha and variability."""
     return frame(
         "label run share alpha~ label_sd note",
         (
@@ -49,12 +50,13 @@ def alphas_by_run(analysis: Analysis) -> pd.DataFrame:
 
 
 def alphas_of_runs(analysis: Analysis) -> pd.DataFrame:
+    """A row for each category, with a column of alphas for each run."""
     own = {f"{RUN_NUMBER}alpha:{run.name}": [c.alpha.number for c in run.categories] for run in analysis.runs}
     return pd.DataFrame({"label": analysis.question.scale.categories, **own})
 
 
 def shares_by_run(analysis: Analysis, *, final: bool = False) -> pd.DataFrame:
-    """Of the ratings, or of the `final` labels."""
+    """A row for each category, with its share of each run's ratings or `final` labels."""
     own = {
         f"{RUN_NUMBER}share:{run.name}": run.final_shares
         if final
@@ -65,6 +67,7 @@ def shares_by_run(analysis: Analysis, *, final: bool = False) -> pd.DataFrame:
 
 
 def label_counts(analysis: Analysis) -> pd.DataFrame:
+    """A row for each label, with how often each run gave it."""
     own = {f"{RUN_NUMBER}count:{run.name}": run.label_counts for run in analysis.runs}
     return pd.DataFrame({"label": analysis.question.scale.labels, **own})
 
@@ -72,6 +75,7 @@ def label_counts(analysis: Analysis) -> pd.DataFrame:
 def category_pairs(
     analysis: Analysis, only: int | None = None, pairs: list[PairResults] | None = None
 ) -> pd.DataFrame:
+    """A row for each category and pair of runs, with how well the category repeated."""
     labels = analysis.question.scale.categories
     return frame(
         "label first_run second_run xrr~ normalized_xrr~ spearman ground_truth~",
@@ -116,6 +120,7 @@ def confusions(analysis: Analysis, only: int | None = None) -> pd.DataFrame:
 
 
 def merges(analysis: Analysis) -> pd.DataFrame:
+    """A row for each merge of two labels that would raise alpha."""
     return frame(
         "label other_label merged_alpha gain",
         ((*each.labels, each.alpha, each.gain) for each in helpful_merges(analysis)),

@@ -22,7 +22,7 @@ MOST_SHARE_COLUMNS = 100
 
 
 def final_labels(analysis: Analysis) -> pd.DataFrame:
-    """Of every question and run."""
+    """A row for each item of every question and run, with its final label and how sure that is."""
     study = analysis.study
     tables = [
         _joined(
@@ -32,7 +32,9 @@ def final_labels(analysis: Analysis) -> pd.DataFrame:
         for each in analysis.each
         for run in each.runs
     ]
-    unused = ["question"] * (not study.has_several) + ["run"] * (len(study.all_runs) < 2)
+    unused = [] if study.has_several else ["question"]
+    if len(study.all_runs) < 2:
+        unused.append("run")
     return pd.concat([table.drop(columns=unused) for table in tables], ignore_index=True)
 
 
@@ -67,7 +69,7 @@ def _final(run: RunResults) -> pd.DataFrame:
 
 
 def queue(analysis: Analysis) -> pd.DataFrame:
-    """The items that get most come first."""
+    """A row for each item to rate again, those that get most ratings first."""
     found = planned(analysis)
     if found is None:
         return _keys(analysis.question, []).assign(more_ratings=0)
@@ -98,6 +100,7 @@ def to_decide(analysis: Analysis, run_name: str = "") -> pd.DataFrame:
 
 
 def batches(analysis: Analysis) -> pd.DataFrame:
+    """A row for each batch of each run."""
     return frame(
         "run batch items ratings alpha~ unusual recurring drift~",
         (
@@ -117,7 +120,10 @@ def batches(analysis: Analysis) -> pd.DataFrame:
 
 
 def _keys(question: Question, items: list[str]) -> pd.DataFrame:
-    """An item that the reader made, such as an offered option, has no columns but its own name."""
+    """The items' keys, in the input's own columns.
+
+    An item that the reader made, such as an offered option, has no columns but its own name.
+    """
     columns = question.item_columns
     if len(columns) == 1:
         return pd.DataFrame({columns[0]: with_their_spaces(question, columns[0], items, items)}, dtype="str")
@@ -134,7 +140,10 @@ def _keys(question: Question, items: list[str]) -> pd.DataFrame:
 
 
 def _to_join_on(question: Question, items: list[str]) -> pd.DataFrame:
-    """Without a key, the item's text stands beside the row's number. Other columns may be private remarks."""
+    """The columns by which final labels are joined to the input.
+
+    Without a key, the item's text stands beside the row's number. Other columns may be private remarks.
+    """
     keys, human = _keys(question, items), question.human
     if "text" not in human or not all(map(ROW_NAME.search, items)):
         return keys
@@ -170,5 +179,5 @@ def _raters_of(runs: list[ItemRun], items: list[str]) -> list[str]:
 
 
 def _joined(own: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
-    """A column of the input that has one of our names gives way."""
+    """The input's columns beside ours. One of the input that has one of our names is renamed."""
     return pd.concat([own.rename(columns={name: f"input_{name}" for name in ours.columns}), ours], axis=1)

@@ -26,6 +26,7 @@ def items(analysis: Analysis, chosen: Ints | None = None) -> pd.DataFrame:
 
 
 def one_item(analysis: Analysis, item: int) -> pd.DataFrame:
+    """A row for each run that rated the item, with its votes to be drawn."""
     chosen = np.array([item])
     bars = [
         vote_bars(run.final_counts.take(chosen), run.question.scale)[0]
@@ -36,12 +37,13 @@ def one_item(analysis: Analysis, item: int) -> pd.DataFrame:
 
 
 def as_text(table: pd.DataFrame) -> pd.DataFrame:
-    """With votes written out, for a file."""
+    """The table with its votes written out, for a file."""
     drawn = [name for name in table.columns if len(table) and isinstance(table[name].iloc[0], Votes)]
     return table.astype(dict.fromkeys(drawn, "str"))
 
 
 def pooled_votes(analysis: Analysis, chosen: Ints) -> list[Votes]:
+    """Each chosen item's votes over all runs."""
     return vote_bars(
         reduce(Counts.plus, (run.final_counts.take(chosen) for run in analysis.item_runs)),
         analysis.question.scale,
@@ -49,6 +51,7 @@ def pooled_votes(analysis: Analysis, chosen: Ints) -> list[Votes]:
 
 
 def confusion_examples(analysis: Analysis, pairs: list[tuple[int, int]] | None = None) -> pd.DataFrame:
+    """The items that show each confusion best, with their votes as text."""
     return as_text(confusions_shown(analysis, pairs))
 
 
@@ -86,7 +89,7 @@ def _items_of(run: ItemRun, chosen: Ints | None, votes: Counts | None = None) ->
 
 
 def dawid_skene_labels(analysis: Analysis) -> pd.DataFrame:
-    """As `items`, for the runs to which the model applies."""
+    """A row for each item and run, with its final label by Dawid-Skene, where that model applies."""
     found = [(run, weighted_votes(run)) for run in analysis.item_runs]
     tables = [_items_of(run, None, votes) for run, votes in found if not isinstance(votes, str)]
     return pd.concat(tables, ignore_index=True) if tables else items(analysis, np.zeros(0, dtype=int))
@@ -129,6 +132,7 @@ def side_by_side(
 
 
 def review(analysis: Analysis) -> pd.DataFrame:
+    """A row for each item that is tied, changed between runs, or is among the most contested."""
     chosen = finding.review_list(analysis)
     table = side_by_side(analysis, chosen, list_finals=True)
     return as_text(table).assign(changed=np.isin(chosen, finding.changed_items(analysis)))
@@ -137,6 +141,7 @@ def review(analysis: Analysis) -> pd.DataFrame:
 def changed_items(
     analysis: Analysis, pairs: list[ItemPair] | None = None, most: int | None = None
 ) -> pd.DataFrame:
+    """A row for each item that changed between a pair of runs."""
     columns = "item first_run second_run label shift adjusted_p first_votes second_votes"
     tables = [
         changes_of(pair, finding.discoveries(pair)[:most], with_runs=True)
@@ -147,6 +152,7 @@ def changed_items(
 
 
 def changes_of(pair: ItemPair, chosen: Ints, *, with_runs: bool = False) -> pd.DataFrame:
+    """A row for each chosen item, with how it moved between two runs."""
     changes, scale = pair.item_changes, pair.question.scale
     found = np.searchsorted(changes.item, chosen)
     runs = {"first_run": pair.first.name, "second_run": pair.second.name} if with_runs else {}
@@ -172,6 +178,7 @@ def rated_by(run: ItemRun, rater: str, chosen: Ints) -> pd.DataFrame:
 
 
 def variability_changes(pair: ItemPair, chosen: Ints) -> pd.DataFrame:
+    """A row for each chosen item, with both runs' votes and the change in its variability."""
     before, after = (run.item_variability[chosen] for run in (pair.first, pair.second))
     table = side_by_side(Analysis(pair.study, pair.settings), chosen, [pair.first, pair.second])
     table = table.drop(columns=["final_label", "tied", "item_variability"])

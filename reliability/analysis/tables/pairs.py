@@ -12,6 +12,7 @@ from reliability.stats.estimate import Estimate
 
 
 def pairs(analysis: Analysis, chosen: list[PairResults] | None = None) -> pd.DataFrame:
+    """A row for each pair of runs, with its stability, xRR and ground-truth alpha."""
     measure = analysis.pairs[0].stability.measure if analysis.pairs else "spearman"
     return frame(
         f"first_run second_run items alpha_change~ {measure} p_value chi_square stability "
@@ -22,7 +23,7 @@ def pairs(analysis: Analysis, chosen: list[PairResults] | None = None) -> pd.Dat
 
 
 def pairs_to_show(analysis: Analysis, chosen: list[PairResults] | None = None) -> pd.DataFrame:
-    """Without a normalized xRR that is noise."""
+    """The table of `pairs`, with a blank for any normalized xRR that is noise."""
     table = pairs(analysis, chosen)
     is_noise = [pair.has_noisy_ratio for pair in chosen or analysis.pairs]
     table.loc[is_noise, ["normalized_xrr", "normalized_xrr_low", "normalized_xrr_high"]] = float("nan")
@@ -89,7 +90,7 @@ def _beside_alpha(first: RunResults, second: RunResults) -> list[tuple[str, floa
 
 
 def before_and_after(pair: PairResults) -> pd.DataFrame:
-    """The first run as before and the second as after."""
+    """A row for each main number, with the first run as before and the second as after."""
     first, second = pair.first, pair.second
     has_steps = not pair.question.scale.is_measurement
     spread = "Mean IQV" if first.variability.measure == "iqv" else "Mean SD"

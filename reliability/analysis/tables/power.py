@@ -13,6 +13,7 @@ _NEED = "raters_needed fewest_raters most_raters cost ceiling"
 
 
 def forecast(analysis: Analysis) -> pd.DataFrame:
+    """A row for each run and panel size, with the ground-truth alpha to expect."""
     return frame(
         "run raters ground_truth~ beyond_observed",
         (
@@ -24,6 +25,7 @@ def forecast(analysis: Analysis) -> pd.DataFrame:
 
 
 def measured(analysis: Analysis) -> pd.DataFrame:
+    """A row for each pair of runs and panel size, with the ground-truth alpha that they reached."""
     return frame(
         "first_run second_run raters ground_truth",
         (
@@ -35,6 +37,7 @@ def measured(analysis: Analysis) -> pd.DataFrame:
 
 
 def needs(analysis: Analysis) -> pd.DataFrame:
+    """A row for each run, with the raters, money and pilot items that the target takes."""
     return frame(
         f"run ratings_per_item {_NEED} items_to_settle pilot_items paper_raters pool pool_limited note",
         (
@@ -51,7 +54,7 @@ def needs(analysis: Analysis) -> pd.DataFrame:
 def category_needs(
     analysis: Analysis, runs: list[RunResults] | None = None, most: int | None = None
 ) -> pd.DataFrame:
-    """For every category, or for the `most` commonest."""
+    """A row for each run and category, or the `most` commonest, with the raters that it needs."""
     names = analysis.question.scale.categories
     labels = tuple(largest(overview(analysis).share, most or len(names)))
     return frame(
@@ -69,6 +72,7 @@ def _cells(found: Need) -> tuple[object, ...]:
 
 
 def power_curve(analysis: Analysis, runs: list[RunResults] | None = None) -> pd.DataFrame:
+    """A row for each run and panel size, with the mean and SD of alpha over the draws."""
     return frame(
         "run raters mean_alpha alpha_sd fresh_sd p_value",
         (

@@ -10,6 +10,7 @@ from reliability.notices.wording import listed
 
 
 def questions(analysis: Analysis) -> pd.DataFrame:
+    """A row for each question and run, with its agreement and variability."""
     return frame(
         "question level run items raters ratings alpha~ agreement agreement_could_be "
         "variability_mean variability note",
@@ -27,7 +28,7 @@ def questions(analysis: Analysis) -> pd.DataFrame:
 
 
 def kinds_of_questions(analysis: Analysis) -> pd.DataFrame:
-    """What was read, without any result."""
+    """A row for each question, with what was read and without any result."""
     return frame(
         "question level items ratings labels",
         (
@@ -44,6 +45,7 @@ def kinds_of_questions(analysis: Analysis) -> pd.DataFrame:
 
 
 def raters_across_questions(analysis: Analysis) -> pd.DataFrame:
+    """A row for each rater, with how they compare with the others over all questions."""
     return frame(
         "rater questions_judged agreement_gap questions_behind out_of_line behind_in",
         (

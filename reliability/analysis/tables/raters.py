@@ -20,6 +20,7 @@ from reliability.stats.raters import against_peers
 
 
 def raters(analysis: Analysis, runs: Sequence[RunResults] | None = None) -> pd.DataFrame:
+    """A row for each rater and run, with the rater's profile."""
     return frame(
         "rater run ratings rater_agreement~ flag alpha_without overused_label overuse offset seconds "
         "gold_items gold_accuracy repeated_items self_agreement",
@@ -54,6 +55,7 @@ def lowest_first(run: RunResults) -> pd.DataFrame:
 
 
 def rater_confusions(analysis: Analysis) -> pd.DataFrame:
+    """A row for each rater, label that they gave, and label that their peers gave the same items."""
     study, rows = analysis.study, []
     shown = (
         [study.main.scale.shown(value) for value in range(len(study.main.scale.values))]
@@ -71,7 +73,7 @@ def rater_confusions(analysis: Analysis) -> pd.DataFrame:
 
 
 def pairs_of_raters(analysis: Analysis, runs: list[RunResults] | None = None) -> pd.DataFrame:
-    """Each with the columns that suit its labels."""
+    """A row for each pair of a small team's raters, with the kappas or limits that suit the labels."""
     scale, none = analysis.question.scale, Estimate(None)
     kappas = [f"cohen_kappa_{name}" for name in ("unweighted", "linear", "quadratic")]
 
@@ -98,6 +100,7 @@ def pairs_of_raters(analysis: Analysis, runs: list[RunResults] | None = None) ->
 
 
 def groups(analysis: Analysis, column: str | None = None) -> pd.DataFrame:
+    """A row for each group of raters and run, with its agreement within and with the rest."""
     found = grouping.chosen_groups(analysis) if column is None else grouping.groups(analysis, column)
     return frame(
         "column group run raters alpha~ xrr~ gai adjusted_p too_small note",
@@ -121,6 +124,7 @@ def groups(analysis: Analysis, column: str | None = None) -> pd.DataFrame:
 
 
 def judges(analysis: Analysis) -> pd.DataFrame:
+    """A row for each model judge and run, with the alt-test and its xRR with the people."""
     return frame(
         "judge run items stands_in passes passes_stricter constant_passes winning_rate advantage_probability "
         "xrr~ human_alpha~ humans_tested humans_left_out note",
@@ -136,6 +140,7 @@ def judges(analysis: Analysis) -> pd.DataFrame:
 
 
 def judge_categories(analysis: Analysis, chosen: list[Judge] | None = None) -> pd.DataFrame:
+    """A row for each model judge, run and label."""
     return frame(
         "judge run label xrr~ human_alpha~ recall human_recall",
         (
@@ -147,6 +152,7 @@ def judge_categories(analysis: Analysis, chosen: list[Judge] | None = None) -> p
 
 
 def judge_confusions(analysis: Analysis) -> pd.DataFrame:
+    """A row for each model judge, people's label and judge's label, with how often those met."""
     return frame(
         "judge run human_label judge_label count",
         (
@@ -161,6 +167,7 @@ def judge_confusions(analysis: Analysis) -> pd.DataFrame:
 
 
 def judge_departures(analysis: Analysis, chosen: list[Judge] | None = None) -> pd.DataFrame:
+    """A row for each item on which a model judge departs from a clear human consensus."""
     return frame(
         "judge run item text human_label judge_label",
         (

@@ -14,6 +14,7 @@ from reliability.analysis.what_if import headline
 
 
 def runs(analysis: Analysis) -> pd.DataFrame:
+    """A row for each run, with its size, agreement and variability."""
     return frame(
         "run items raters ratings alpha~ agreement agreement_could_be "
         "variability_mean variability_sd variability ties note",
@@ -30,7 +31,7 @@ def runs(analysis: Analysis) -> pd.DataFrame:
 
 
 def coefficients(analysis: Analysis, chosen: list[RunResults] | None = None) -> pd.DataFrame:
-    """All of them; or for `chosen` runs, those worth showing."""
+    """A row for each run and coefficient. For `chosen` runs, only the coefficients worth showing."""
     return frame(
         "run coefficient weights value~ note",
         (
@@ -45,6 +46,7 @@ def coefficients(analysis: Analysis, chosen: list[RunResults] | None = None) -> 
 
 
 def slices(analysis: Analysis, column: str | None = None) -> pd.DataFrame:
+    """A row for each value of an item attribute and run, with its alpha."""
     found = slicing.chosen_slices(analysis) if column is None else slicing.slices(analysis, column)
     return frame(
         "column slice run items alpha~ note",
@@ -80,6 +82,7 @@ def uses(analysis: Analysis) -> pd.DataFrame:
 
 
 def rating_account(analysis: Analysis) -> pd.DataFrame:
+    """How many ratings were read, left out for each reason, and used."""
     found = account(analysis)
     left_out = (("left out", count, reason) for reason, count in found.left_out.items())
     return frame("account count why", [("read", found.read, None), *left_out, ("used", found.used, None)])

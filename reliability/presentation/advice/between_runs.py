@@ -15,7 +15,7 @@ MOST_SHARES = 6
 
 
 def pools_differ(analysis: Analysis) -> Iterator[Finding]:
-    if not (found := pools.apart(analysis)):
+    if not (found := pools.differing_runs(analysis)):
         return
     pair, labels = found.pairs[0], analysis.question.scale.labels
     others = "the others" if len(found.pairs) == len(analysis.runs) - 1 else "other runs"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from reliability.analysis.groups import Group
+from reliability.analysis.groups import RaterGroup
 from reliability.analysis.kinds import Judge
 from reliability.analysis.rater_pairs import RaterPair
 from reliability.analysis.raters import profiles
@@ -113,7 +113,7 @@ def _crossed(
     )
 
 
-def groups(found: Sequence[Group], *, several_runs: bool) -> Intervals:
+def groups(found: Sequence[RaterGroup], *, several_runs: bool) -> Intervals:
     shown = found[:MOST_ROWS]
     return Intervals(
         "Agreement within each group, and with everyone else",

@@ -15,7 +15,7 @@ from reliability.reading.tables.lists import first_separator, split
 from reliability.reading.tables.numbers import is_not_available, loose_number
 from reliability.reading.tables.profile import TICKED, UNTICKED
 from reliability.reading.tables.table import Table
-from reliability.stats.arrays import Ints, distinct_rows, spans
+from reliability.stats.arrays import Ints, distinct_rows, ranges
 from reliability.study import limits
 from reliability.study.column import Column
 from reliability.study.spelling import set_text
@@ -115,7 +115,7 @@ def row_names(table: Table, run: str | None) -> Column:
     codes = table.key(run).codes
     sizes = np.bincount(codes)
     position = np.zeros(len(codes), dtype=np.int32)
-    position[np.argsort(codes, kind="stable")] = spans(np.zeros_like(sizes), sizes)
+    position[np.argsort(codes, kind="stable")] = ranges(np.zeros_like(sizes), sizes)
     return Column(position, [f"row {number}" for number in range(1, int(sizes.max()) + 1)])
 
 
@@ -179,5 +179,5 @@ def _from_lists(column: Column, separator: str | None) -> Cells:
     lists = [split(text, separator) for text in column.values]
     sizes = np.array(list(map(len, lists)))
     parts = Column.of(part for each in lists for part in each)
-    positions = spans((np.cumsum(sizes) - sizes)[column.codes], sizes[column.codes])
+    positions = ranges((np.cumsum(sizes) - sizes)[column.codes], sizes[column.codes])
     return Cells(np.repeat(np.arange(len(column)), sizes[column.codes]), parts.take(positions))

@@ -7,7 +7,7 @@ import numpy as np
 from reliability.notices.errors import InputError
 from reliability.notices.rounds import RATED_AGAIN
 from reliability.reading.ratings.draft import Draft
-from reliability.stats.arrays import Ints, distinct_rows, spans
+from reliability.stats.arrays import Ints, distinct_rows, ranges
 from reliability.study import limits
 from reliability.study.column import Column
 from reliability.study.edits import known_names
@@ -69,7 +69,7 @@ def mark_tie_breaks(draft: Draft, options: ReadOptions) -> Draft:
 
     def positions(rank: Ints) -> Ints:
         found = np.zeros(len(item), dtype=np.int64)
-        found[np.lexsort((rank, item))] = spans(np.zeros_like(sizes), sizes)
+        found[np.lexsort((rank, item))] = ranges(np.zeros_like(sizes), sizes)
         return found
 
     position = positions(np.arange(len(item)))

@@ -9,7 +9,7 @@ from reliability.reading.detect.optional import candidate_separator
 from reliability.reading.piece import Piece
 from reliability.reading.ratings.draft import NO_RATING, Draft
 from reliability.reading.tables.lists import first_separator, split
-from reliability.stats.arrays import distinct_rows, spans
+from reliability.stats.arrays import distinct_rows, ranges
 from reliability.study import limits
 from reliability.study.column import Column
 from reliability.study.spelling import folded
@@ -48,7 +48,7 @@ def expand_candidates(draft: Draft, piece: Piece, picks: str, offers: str, separ
         draft.ledger.note(STRAY_PICKS(files=[piece.name], picks=list(strays)))
     widths = np.array(sizes, dtype=np.int64)
     limits.check(widths[number].sum(), limits.ROWS, "ratings once expanded", piece.name)
-    positions = spans((np.cumsum(widths) - widths)[number], widths[number])
+    positions = ranges((np.cumsum(widths) - widths)[number], widths[number])
     draft.ledger.note(SELECT_ALL(files=[piece.name], column=offers))
     if label.filled < len(label):
         draft.ledger.note(BLANK_PICKS(files=[piece.name], answers=len(label) - label.filled))

@@ -4,7 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reliability.analysis.kinds import UNNAMED_BATCH, Batch, Change, Judge, JudgeCategory, Standing, Voted
+from reliability.analysis.kinds import (
+    UNNAMED_BATCH,
+    Batch,
+    BatchChange,
+    Judge,
+    JudgeCategory,
+    Standing,
+    Voted,
+)
 from reliability.analysis.memo import Results
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import Measures
@@ -16,7 +24,7 @@ from reliability.spans.stats.agreement import Agreement
 from reliability.spans.stats.matching import BOUNDARY, EXACT, MISSED, F1s, Matches
 from reliability.spans.stats.raters import alpha_without_each_rater, alt_test, rater_agreement, rater_flags
 from reliability.spans.study import as_label
-from reliability.stats.alpha_differences import BatchAlpha, unusual
+from reliability.stats.alpha_differences import BatchAlpha, unusual_batches
 from reliability.stats.alt_test import AltTest
 from reliability.stats.arrays import Floats, Ints, Mask, divide
 from reliability.stats.counts import Counts, Ratings
@@ -67,11 +75,13 @@ def batches(run: SpanRun) -> list[Batch]:
     order, panels = by.names, [by.codes == nth for nth in range(len(by.names))]
     alphas = [_batch_alpha(run, panel) for panel in panels]
     earlier, found = np.zeros_like(run.panel), []
-    for name, panel, own, flagged, by_mix in zip(order, panels, alphas, *unusual(alphas), strict=True):
+    for name, panel, own, flagged, by_mix in zip(
+        order, panels, alphas, *unusual_batches(alphas), strict=True
+    ):
         recurring, change = np.intersect1d(corpus.document[panel], corpus.document[earlier]), None
         if flagged:
             new = np.setdiff1d(corpus.rater[panel], corpus.rater[earlier]) if earlier.any() else ()
-            change = Change(bool(by_mix), [names[code] for code in new], [], None, np.nan, np.nan)
+            change = BatchChange(bool(by_mix), [names[code] for code in new], [], None, np.nan, np.nan)
         drift = agreement.replication(earlier, panel).xrr if len(recurring) else None
         sizes = len(np.unique(corpus.document[panel])), int(panel.sum())
         found.append(Batch(run.name, name or UNNAMED_BATCH, *sizes, own.alpha, change, len(recurring), drift))

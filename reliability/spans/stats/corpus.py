@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from reliability.stats.arrays import Floats, Ints, Mask, scramble, spans, sum_by
+from reliability.stats.arrays import Floats, Ints, Mask, ranges, scramble, sum_by
 from reliability.stats.counts import Counts
 from reliability.stats.lazy import lazy
 
@@ -90,7 +90,7 @@ class Marks:
     def take(self, ratings: Ints) -> Marks:
         """The given ratings, renumbered in that order."""
         sizes = self.bounds[ratings + 1] - self.bounds[ratings]
-        taken = self.pieces(spans(self.bounds[ratings], sizes))
+        taken = self.pieces(ranges(self.bounds[ratings], sizes))
         return replace(taken, rating=np.repeat(np.arange(len(ratings)), sizes), n_ratings=len(ratings))
 
     def distinct(self) -> Marks:
@@ -101,7 +101,7 @@ class Marks:
         if (np.diff(place[order]) == 0).any():
             order = np.lexsort((keys, place))
             order = order[np.append(True, (np.diff(place[order]) != 0) | (np.diff(keys[order]) != 0))]
-        return self.pieces(spans(self.firsts[order], np.diff(self.firsts, append=len(self.opens))[order]))
+        return self.pieces(ranges(self.firsts[order], np.diff(self.firsts, append=len(self.opens))[order]))
 
 
 def class_of(character: str) -> int:
@@ -226,7 +226,7 @@ class Corpus:
         """Each position in `ratings` once for every rating of the same document, and that rating."""
         document = self.document[ratings]
         peers = np.diff(self.bounds)[document]
-        return np.repeat(np.arange(len(ratings)), peers), spans(self.bounds[document], peers)
+        return np.repeat(np.arange(len(ratings)), peers), ranges(self.bounds[document], peers)
 
     def pair_of(self, one: Ints, other: Ints) -> Ints:
         return self._pair_base[one] + other
@@ -252,7 +252,7 @@ class Corpus:
         is_cut[first] = is_cut[last] = True
         cuts = np.flatnonzero(is_cut)
         first, last = np.searchsorted(cuts, first), np.searchsorted(cuts, last)
-        covered = spans(first, last - first)
+        covered = ranges(first, last - first)
         is_marked = np.zeros(len(cuts), dtype=bool)
         is_marked[covered] = True
         kept, edges = np.flatnonzero(is_marked), np.searchsorted(starts, characters.starts)

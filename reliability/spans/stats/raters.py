@@ -8,7 +8,7 @@ from reliability.spans.stats.corpus import Corpus
 from reliability.stats.alt_test import FEWEST_ITEMS, AltTest, alt_test_of_losses, too_few_items
 from reliability.stats.arrays import Floats, Mask, distinct_rows, divide, scramble, sum_by
 from reliability.stats.counts import Counts
-from reliability.stats.estimate import NO_VARIATION, Estimate, Estimates
+from reliability.stats.estimate import NO_VARIATION, Estimate, EstimateArray
 from reliability.stats.forecast import yes_no
 from reliability.stats.forecast.mixture import Outlook
 from reliability.stats.jackknife import ROUNDING, Disagreement, Rows
@@ -23,7 +23,7 @@ def _to_peers(agreement: Agreement, panel: Mask, peers: Mask) -> Floats:
     return sum_by(agreement.corpus.pairs[0][pairs], agreement.apart[pairs], len(panel))
 
 
-def rater_agreement(agreement: Agreement, panel: Mask) -> Estimates:
+def rater_agreement(agreement: Agreement, panel: Mask) -> EstimateArray:
     """Each rater's part of alpha: 1 - distance to the same units' other ratings / distance to all."""
     corpus = agreement.corpus
     panel = corpus.pairable(panel)
@@ -65,7 +65,7 @@ def alpha_without_each_rater(agreement: Agreement, panel: Mask) -> Floats:
     return 1 - divide((whole.sum() - removed.sizes - 1) * np.maximum(observed, 0), expected)
 
 
-def rater_flags(agreement: Agreement, panel: Mask, found: Estimates) -> list[Flag]:
+def rater_flags(agreement: Agreement, panel: Mask, found: EstimateArray) -> list[Flag]:
     """Each rater's flag. Out of line is surely below half the typical agreement."""
     corpus = agreement.corpus
     panel = corpus.pairable(panel)

@@ -59,6 +59,7 @@ class Forecast:
         return next(reached, None)
 
     def raters_range(self, target: float) -> RatersRange:
+        """The smallest panels that reach the target at the two ends of the interval."""
         return RatersRange(self.raters_for(target, "high"), self.raters_for(target, "low"))
 
     @property
@@ -68,7 +69,10 @@ class Forecast:
 
 
 def forecast(counts: Counts, metric: Metric, seed: int = 0) -> Forecast:
-    """For the majority (per label, if multi-label), the median, or the mean."""
+    """The ground-truth alpha to expect from two fresh panels of each size, from one run.
+
+    Final labels are the majority (for each label of a set), the median, or the mean.
+    """
     counts = counts.pairable()
     if metric.members is not None and counts.n_items:
         single = alpha_terms(counts, Hamming(metric.members)).estimate(NO_VARIATION)
@@ -93,7 +97,7 @@ def forecast(counts: Counts, metric: Metric, seed: int = 0) -> Forecast:
 
 
 def label_forecasts(counts: Counts, metric: Metric, labels: list[int], seed: int = 0) -> list[Forecast]:
-    """For a majority on "this label or not"."""
+    """For each of the labels, the forecast for a majority on "this label or not"."""
     return [
         scale_up(single, model) if model is not None else Forecast((single,) * len(PANELS))
         for single, model in _label_models(counts.pairable(), metric, seed, labels)
@@ -116,7 +120,10 @@ def _label_models(
 
 
 def scale_up(single: Estimate, outlook: Outlook | None) -> Forecast:
-    """Spearman-Brown on the log-odds scale. Without a model, a panel of k is worth k ratings."""
+    """The forecast from a single rating's alpha, by Spearman-Brown on the log-odds scale.
+
+    Without a model, a panel of k is worth k ratings.
+    """
     assert single.value is not None
     gains = np.log(PANELS)[None] if outlook is None else outlook.gains
     one = _log_odds(single.value)

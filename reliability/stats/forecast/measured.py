@@ -41,19 +41,19 @@ def measured_curve(first: Counts, second: Counts, metric: Metric, seed: int = 0)
         return []
     rng = np.random.default_rng(seed)
     items = rng.permutation(np.lexsort((first.fingerprints(), second.fingerprints())))[:ITEMS_DRAWN]
-    stacked = [run.take(np.tile(items, ITEMS_DRAWN // len(items))) for run in (first, second)]
+    copied = [run.take(np.tile(items, ITEMS_DRAWN // len(items))) for run in (first, second)]
     largest = min(int(np.median(np.minimum(first.sizes, second.sizes))), LARGEST_PANEL)
     sizes = [k for k in range(1, largest + 1) if k <= 10 or k % 5 == 0 or k == largest]
     everyone, points = max(first.sizes.max(), second.sizes.max()), []
     for k in sizes:
-        panels = [first, second] if k >= everyone else [draw_ratings(run, k, rng) for run in stacked]
+        panels = [first, second] if k >= everyone else [draw_ratings(run, k, rng) for run in copied]
         value = ground_truth_terms(panels[0], panels[1], metric).values[0]
         if np.isfinite(value):
             points.append(MeasuredPoint(k, _for_items(float(value), panels[0].n_items, n)))
     return points
 
 
-def _for_items(value: float, stacked: int, items: int) -> float:
-    """Stacked copies act as more items; this gives alpha back the small-sample term of the real number."""
-    ratio, extra = 1 - value, 1 / (2 * items) - 1 / (2 * stacked)
+def _for_items(value: float, copied: int, items: int) -> float:
+    """The alpha of `copied` repeated items, given back the small-sample term of the real number of them."""
+    ratio, extra = 1 - value, 1 / (2 * items) - 1 / (2 * copied)
     return 1 - ratio * (1 - extra) / (1 - ratio * extra)

@@ -16,8 +16,8 @@ ODD_BELOW = (PANELS - 1) // 2
 ROUNDS = 60
 # The simple starting model counts as this many items, which keeps a small study from overfitting.
 PRIOR_ITEMS = 30
-# A refit's random prior has about this many kinds that matter.
-KINDS_IN_RANDOM_PRIOR = 4
+# A refit's random prior has about this many components that matter.
+COMPONENTS_IN_RANDOM_PRIOR = 4
 REFITS = 24
 # The rows of a fit are itself, its refits and the explanations.
 REFITTED, EXPLANATIONS = slice(1, 1 + REFITS), slice(1 + REFITS, None)
@@ -46,7 +46,7 @@ FEW_ITEMS = 30
 # Standard deviations by which the evidence to expect must clear its mark.
 SPARE = 1.3
 
-# The chances of patterns of five ratings (columns) under rows of weights of the kinds.
+# The chances of patterns of five ratings (columns) under rows of weights of the components.
 Patterns = Callable[[Floats], Floats]
 
 
@@ -63,11 +63,11 @@ def distinct_items(counts: Counts) -> tuple[Counts, Floats]:
 
 @dataclass(frozen=True, eq=False)
 class Starts:
-    """Weights of the kinds (columns) from which fits start.
+    """Weights of the components (columns) from which fits start.
 
     The forecast starts from the `models`, which count `votes` each, or more for the first. The rest are
     not fitted and only widen its interval: explanations by items that differ in `difficulty`, by `noise`,
-    and `between` the two. Kinds past the models' last column belong to the explanations alone.
+    and `between` the two. Components past the models' last column belong to the explanations alone.
     """
 
     models: Floats
@@ -78,8 +78,8 @@ class Starts:
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
-    """The `weights` of the kinds and of the `items`, by row: the fit, its refits, the possible explanations.
+class MixtureFit:
+    """The `weights` of components and `items`, by row: the fit, its refits, the possible explanations.
 
     `lags` has, for every explanation, its log-likelihood behind the best as a part of what rules it out.
     `by_difficulty` and `by_noise` run over the possible ones.
@@ -99,6 +99,7 @@ def ruled_out_at(items: float) -> float:
 
 
 def within_models(alpha: float) -> float:
+    """The nearest alpha at which the models are defined."""
     return min(max(alpha, LOWEST_ALPHA), HIGHEST_ALPHA)
 
 
@@ -111,12 +112,14 @@ def leaning_models(alpha: float) -> tuple[Floats, Floats]:
     return np.sqrt(FROM_LEAN * alpha), (1 - alpha) / (alpha * (1 - FROM_LEAN))
 
 
-def fit_weights(log_likelihood: Floats, repeats: Floats, starts: Starts, rng: np.random.Generator) -> Fit:
-    """Fit the weights of the kinds (columns) by EM, and refit them to show how little the data fix them.
+def fit_weights(
+    log_likelihood: Floats, repeats: Floats, starts: Starts, rng: np.random.Generator
+) -> MixtureFit:
+    """The components' weights by EM (Dempster et al., 1977), with refits to show how loose they are.
 
-    The fit starts from the models, as far as each explains the ratings. Each refit reweights the items
-    and starts from a random variant of one model. With few ratings an item many mixes fit equally well,
-    however many items there are: the random starts and the explanations reveal that.
+    The fit starts from the models, as far as each explains the ratings. Each refit reweights the items and
+    starts from a random variant of one model. With few ratings an item many mixes fit equally well, however
+    many items there are: the random starts and the explanations reveal that.
     """
     likelihood = np.exp((log_likelihood - log_likelihood.max(axis=1, keepdims=True)).clip(NEGLIGIBLE))
 
@@ -127,20 +130,20 @@ def fit_weights(log_likelihood: Floats, repeats: Floats, starts: Starts, rng: np
     evidence = support(_with_floor(starts.models)) + np.log(starts.votes)
     chosen = np.searchsorted(np.cumsum(softmax(evidence)), (np.arange(REFITS) + 0.5) / REFITS)
     evidence[0] += np.log(FIRST_MODEL_ODDS * max(starts.votes[1:].sum(), 1))
-    variants = rng.gamma(KINDS_IN_RANDOM_PRIOR * starts.models[chosen])
+    variants = rng.gamma(COMPONENTS_IN_RANDOM_PRIOR * starts.models[chosen])
     priors = _with_floor(np.vstack([softmax(evidence) @ starts.models, variants]))
-    fitted, kinds = np.zeros((len(priors), likelihood.shape[1])), priors.shape[1]
-    fitted[:, :kinds] = _climb(priors, items, likelihood[:, :kinds])
+    fitted, components = np.zeros((len(priors), likelihood.shape[1])), priors.shape[1]
+    fitted[:, :components] = _climb(priors, items, likelihood[:, :components])
 
     likeliest = starts.noise[support(_with_floor(starts.noise)).argmax()]
     blends = [(1 - part) * likeliest + part * starts.difficulty for part in BLENDS]
     explanations = _with_floor(np.vstack([starts.difficulty, starts.noise, starts.between, *blends]))
     supports = support(explanations)
     # The fit also follows sampling noise, by up to half a unit for each weight that it can set.
-    best = max(supports.max(), support(fitted[0]) - min(len(repeats), kinds) / 2)
+    best = max(supports.max(), support(fitted[0]) - min(len(repeats), components) / 2)
     lags = (best - supports) / ruled_out_at(repeats.sum())
     possible, first_noise = np.flatnonzero(lags < 1), len(starts.difficulty)
-    return Fit(
+    return MixtureFit(
         weights=np.vstack([fitted, explanations[possible]]),
         items=np.vstack([items, np.tile(repeats, (len(possible), 1))]),
         likelihood=likelihood,
@@ -154,12 +157,12 @@ def _climb(priors: Floats, items: Floats, likelihood: Floats) -> Floats:
     """EM from each row of `priors`, in single precision, which is twice as fast."""
     total = items.sum(axis=1, keepdims=True) + PRIOR_ITEMS
     weights: Floats
-    weights, from_items, from_prior, by_item, by_kind = (
+    weights, from_items, from_prior, by_item, by_component = (
         np.ascontiguousarray(each, np.float32)
         for each in (priors, items / total, PRIOR_ITEMS * priors / total, likelihood, likelihood.T)
     )
     for _ in range(ROUNDS):
-        weights = weights * ((from_items / (weights @ by_kind)) @ by_item) + from_prior
+        weights = weights * ((from_items / (weights @ by_component)) @ by_item) + from_prior
     fitted = weights.astype(np.float64)
     return fitted / fitted.sum(axis=1, keepdims=True)
 
@@ -181,7 +184,10 @@ def majority_chances(chances: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Noise:
-    """A rater knows the true label with the chance `skill`. `truths` and `guesses` are shares of labels."""
+    """Clear items under noise: each has one true label, which a rater gives unless they guess.
+
+    A rater knows the true label with the chance `skill`. `truths` and `guesses` are shares of labels.
+    """
 
     skill: float
     truths: Floats
@@ -189,12 +195,12 @@ class Noise:
 
     @classmethod
     def by_share(cls, shares: Floats, alpha: float) -> "Noise":
-        """Guesses follow the labels' shares. `alpha` is nominal."""
+        """The noise with this nominal alpha whose guesses follow the labels' shares."""
         return cls(float(np.sqrt(alpha)), shares, shares)
 
     @classmethod
     def even(cls, shares: Floats, alpha: float) -> "Noise":
-        """Every label is guessed equally often, except one that is too rare for that."""
+        """The noise with this nominal alpha that guesses all labels equally often, unless one is too rare."""
         levels = _LEVELS * shares.max()
         distinct, times = np.unique(shares, return_counts=True)
         guessed = np.minimum(levels[:, None], distinct)
@@ -204,7 +210,7 @@ class Noise:
         return cls(1 - noise.sum(), (shares - noise) / (1 - noise.sum()), noise / noise.sum())
 
     def hard_and_easy(self, knowing: float, guessing: float) -> tuple["Noise", "Noise"]:
-        """Two kinds of item with the same shares and agreement; the `truths` of both add up to 1.
+        """Two components with the same shares and agreement; the `truths` of both add up to 1.
 
         The hard ones keep more of the skill where a label is too rare for so much guessing.
         """
@@ -220,7 +226,7 @@ class Noise:
 
     @property
     def chances(self) -> Floats:
-        """Of each label (columns), by true label."""
+        """The chance of each label (columns) being given, by true label."""
         return self.skill * np.eye(len(self.guesses)) + (1 - self.skill) * self.guesses
 
 
@@ -247,8 +253,10 @@ class Outlook:
     items_to_settle: int | None
 
     @classmethod
-    def of(cls, fit: Fit, sizes: Floats, observed: Floats, expected: Floats, patterns: Patterns) -> "Outlook":
-        """`sizes` count the ratings of the fit's items, and the disagreements have the fit's rows."""
+    def of(
+        cls, fit: MixtureFit, sizes: Floats, observed: Floats, expected: Floats, patterns: Patterns
+    ) -> "Outlook":
+        """The outlook of a fit. `sizes` count its items' ratings, and the disagreements have its rows."""
         possible, noisy = fit.lags < 1, np.zeros(len(fit.lags))
         noisy[possible] = fit.by_noise
         rows = np.append(np.arange(REFITTED.stop), (REFITTED.stop - 1 + np.cumsum(possible)) * possible)
@@ -260,7 +268,10 @@ class Outlook:
 
     @classmethod
     def pooled(cls, labels: list["Outlook"]) -> "Outlook":
-        """For sets of labels. The items to settle are the labels' median, in which rare ones count less."""
+        """The outlook for sets, from those of their labels.
+
+        The items to settle are the labels' median, in which rare ones count less.
+        """
         observed, expected = np.sum([(label.observed, label.expected) for label in labels], axis=0)
         labels = sorted(labels, key=lambda label: label.items_to_settle or 0)
         through = np.cumsum([label.expected[0, 0] for label in labels])
@@ -280,8 +291,8 @@ def _alphas(observed: Floats, expected: Floats) -> Floats:
     return np.clip(1 - divide(observed, np.where(expected > 1e-12, expected, 0), 1), 1e-4, 1 - 1e-4)
 
 
-def _items_to_settle(fit: Fit, sizes: Floats, alphas: Floats, patterns: Patterns) -> int | None:
-    """Enough for the two rivals among the possible explanations that are hardest to tell apart."""
+def _items_to_settle(fit: MixtureFit, sizes: Floats, alphas: Floats, patterns: Patterns) -> int | None:
+    """How many more items would tell apart the two possible explanations that are most alike."""
     apart = alphas[:, None] - alphas >= GAP_THAT_MATTERS
     hopeful, cautious = np.nonzero(apart & np.outer(fit.by_noise, fit.by_difficulty))
     rated, with_five = fit.items[0].sum(), fit.items[0] @ (sizes >= RATINGS_TO_SETTLE)
@@ -296,7 +307,10 @@ def _items_to_settle(fit: Fit, sizes: Floats, alphas: Floats, patterns: Patterns
 
 
 def _items_for(evidence: float, rated: float) -> int:
-    """The sum of the items' evidence has about twice its mean as its variance. Rounded up to tens."""
+    """How many items, rounded up to tens, give enough evidence at this much an item.
+
+    The sum of their evidence has about twice its mean as its variance.
+    """
     items = 0.0
     for _ in range(5):  # The mark itself rises slowly with the number of items.
         root = (SPARE + math.sqrt(SPARE**2 + 2 * ruled_out_at(rated + items))) / math.sqrt(2)

@@ -36,18 +36,22 @@ _FALL_OFFS = np.array([1, 2, 6])
 
 
 def outlook(counts: Counts, alpha: float, rng: np.random.Generator) -> Outlook:
+    """What panels' medians would give, by a mixture fitted to ratings on an ordinal scale."""
     counts = _in_steps(counts)
-    kinds, starts = _kinds_and_starts(counts, within_models(alpha))
+    components, starts = _components_and_starts(counts, within_models(alpha))
     patterns, repeats = distinct_items(counts)
-    fit = fit_weights(_log_likelihood(patterns.dense(), kinds), repeats, starts, rng)
-    medians = _shares(majority_chances(np.cumsum(kinds[:, :-1], axis=1)))
+    fit = fit_weights(_log_likelihood(patterns.dense(), components), repeats, starts, rng)
+    medians = _shares(majority_chances(np.cumsum(components[:, :-1], axis=1)))
     observed, expected = _rank_disagreements(fit.weights, medians)
-    five = partial(_five_ratings, kinds, rng)
+    five = partial(_five_ratings, components, rng)
     return Outlook.of(fit, patterns.sizes, observed[:, ODD_BELOW], expected[:, ODD_BELOW], five)
 
 
-def _kinds_and_starts(counts: Counts, alpha: float) -> tuple[Floats, Starts]:
-    """Each kind's chances of the steps: hidden positions, items that split the raters, and one true step."""
+def _components_and_starts(counts: Counts, alpha: float) -> tuple[Floats, Starts]:
+    """Each component's chances of the steps, and the weights from which fits start.
+
+    Components are hidden positions, items that split the raters, or one true step.
+    """
     shares = counts.totals / counts.totals.sum()
     cuts, exact = ndtri(np.cumsum(shares)[:-1]), _nominal_alpha(counts, shares)
     noises = Noise.by_share(shares, exact), Noise.even(shares, exact)
@@ -59,17 +63,17 @@ def _kinds_and_starts(counts: Counts, alpha: float) -> tuple[Floats, Starts]:
         *zip(*_near_misses(shares, exact), strict=True),
     ]
     chances, parts = zip(*varied, *noisy, *unequal[2:], strict=True)
-    family = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
-    weights = np.eye(len(parts))[:, family] * np.concatenate(parts)
+    group = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
+    weights = np.eye(len(parts))[:, group] * np.concatenate(parts)
     difficulty, noise, between = np.split(weights, [len(varied), len(varied) + len(noisy)])
     models = np.vstack([difficulty[:2], (difficulty[2:] + noise[:2]) / 2, noise[:2]])[
-        :, family < len(varied) + 2
+        :, group < len(varied) + 2
     ]
     return np.vstack(chances), Starts(models, _VOTES, difficulty, noise, between)
 
 
-def _log_likelihood(table: Floats, kinds: Floats) -> Floats:
-    return table @ np.log(np.maximum(kinds, 1e-12)).T
+def _log_likelihood(table: Floats, components: Floats) -> Floats:
+    return table @ np.log(np.maximum(components, 1e-12)).T
 
 
 def _nominal_alpha(counts: Counts, shares: Floats) -> float:
@@ -82,19 +86,19 @@ def _both(hard: Noise, easy: Noise) -> tuple[Floats, Floats]:
 
 
 def _split_items(shares: Floats, exact: float) -> tuple[Floats, Floats]:
-    """Kinds that draw raters to two steps, near or far, much as Dirichlet shares do; and their weights."""
+    """The components that draw raters to two steps, much as Dirichlet shares do, and their weights."""
     if len(shares) > MOST_STEPS_TO_SPLIT:
         return _both(*Noise.by_share(shares, exact).hard_and_easy(*TOSS_UPS))
     # The first step's part follows the beta distribution of stick-breaking, taken at three points.
     first, weights = roots_sh_jacobi(3, 1 / exact - 1, 1)
     steps, first = np.eye(len(shares)), first[:, None, None, None]
-    kinds = first * steps[:, None] + (1 - first) * Noise.by_share(shares, exact).chances
+    components = first * steps[:, None] + (1 - first) * Noise.by_share(shares, exact).chances
     weights = np.multiply.outer(weights / weights.sum(), np.outer(shares, shares))
-    return kinds.reshape(-1, len(shares)), weights.ravel()
+    return components.reshape(-1, len(shares)), weights.ravel()
 
 
 def _near_misses(shares: Floats, exact: float) -> tuple[Floats, Floats]:
-    """By shape of the errors: a kind for each true step, whose errors stay near it, and their weights."""
+    """By shape of the errors: a component for each true step, with errors near it, and their weights."""
     steps, chance = np.arange(len(shares)), shares @ shares
     reach = np.arange(-len(shares), 2 * len(shares))
     # An error past the end of the scale either lands on the end or is not made.
@@ -115,13 +119,15 @@ def _near_misses(shares: Floats, exact: float) -> tuple[Floats, Floats]:
     )
 
 
-def _five_ratings(kinds: Floats, rng: np.random.Generator, weights: Floats) -> Floats:
+def _five_ratings(components: Floats, rng: np.random.Generator, weights: Floats) -> Floats:
     """The chances of simulated patterns (columns) under each row of `weights`."""
     blend = weights.mean(axis=0)
-    drawn = rng.multinomial(RATINGS_TO_SETTLE, kinds[rng.choice(len(kinds), ITEMS_COMPARED, p=blend)])
-    codes = drawn @ (RATINGS_TO_SETTLE + 1) ** np.arange(kinds.shape[1])
+    drawn = rng.multinomial(
+        RATINGS_TO_SETTLE, components[rng.choice(len(components), ITEMS_COMPARED, p=blend)]
+    )
+    codes = drawn @ (RATINGS_TO_SETTLE + 1) ** np.arange(components.shape[1])
     _, example, repeats = np.unique(codes, return_index=True, return_counts=True)
-    chances = weights @ np.exp(_log_likelihood(drawn[example].astype(np.float64), kinds)).T
+    chances = weights @ np.exp(_log_likelihood(drawn[example].astype(np.float64), components)).T
     return chances / chances.mean(axis=0) * repeats / ITEMS_COMPARED
 
 
@@ -155,7 +161,10 @@ def _signal_for(cuts: Floats, alpha: float) -> float:
 
 
 def _rank_disagreements(weights: Floats, shares: Floats) -> tuple[Floats, Floats]:
-    """`shares` is by panel size, kind of item and step; the results are by refit and panel size."""
+    """The observed and expected disagreement on ranks, by refit and panel size.
+
+    `shares` is by panel size, component and step.
+    """
     overall = weights @ shares
     ranks = midranks(overall) - 0.5
     variance = (overall * ranks**2).sum(axis=-1)

@@ -1,6 +1,6 @@
 """Majorities among three labels or more.
 
-An item's label shares come from a Dirichlet distribution. Its kinds differ in how far the shares lean
+An item's label shares come from a Dirichlet distribution. Its components differ in how far the shares lean
 toward one true label (`lean`) and how closely they keep to that (`concentration`). The rest of the
 shares follows the run's own, or is spread evenly.
 """
@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from scipy.sparse import coo_array, csr_array
 from scipy.special import gammaln
 
-from reliability.stats.arrays import Floats, Ints, Mask, spans
+from reliability.stats.arrays import Floats, Ints, Mask, ranges
 from reliability.stats.counts import Counts
 from reliability.stats.forecast.measured import draw_ratings
 from reliability.stats.forecast.mixture import (
@@ -45,8 +45,8 @@ FEW_LABELS = 16
 
 
 @dataclass(frozen=True, eq=False)
-class _Kinds:
-    """A kind takes the shares of its true labels and of its guesses from the row that `noise` names."""
+class _Components:
+    """The mixture's components. Each takes its true labels and guesses from the row that `noise` names."""
 
     leans: Floats
     concentrations: Floats
@@ -56,31 +56,37 @@ class _Kinds:
 
 
 def outlook(counts: Counts, alpha: float, rng: np.random.Generator) -> Outlook:
-    kinds, starts = _kinds_and_starts(counts.totals / counts.totals.sum(), within_models(alpha))
+    """What panels' majorities would give, by a mixture fitted to ratings of three labels or more."""
+    components, starts = _components_and_starts(counts.totals / counts.totals.sum(), within_models(alpha))
     patterns, repeats = distinct_items(counts)
-    log_likelihood, truth_chances = _explain(patterns, kinds)
+    log_likelihood, truth_chances = _explain(patterns, components)
     fit = fit_weights(log_likelihood, repeats, starts, rng)
 
     # Fresh panels are simulated for the run's own items, so that more ratings an item correct the model.
     pattern = np.searchsorted(np.cumsum(repeats), (np.arange(SIMULATED) + 0.5) * repeats.sum() / SIMULATED)
     proposal = fit.weights[0] + 2 * fit.weights.mean(axis=0)
-    kind = _pick(fit.likelihood * proposal, pattern, rng)
+    component = _pick(fit.likelihood * proposal, pattern, rng)
     by_pattern = fit.items / repeats * (fit.likelihood @ proposal) / (fit.weights @ fit.likelihood.T)
-    weights = (by_pattern.T[pattern] * (fit.weights / proposal).T[kind]).T
-    truth = _true_labels(patterns, truth_chances, pattern, kind, kinds, rng)
+    weights = (by_pattern.T[pattern] * (fit.weights / proposal).T[component]).T
+    truth = _true_labels(patterns, truth_chances, pattern, component, components, rng)
     further = _from_drawn_shares if counts.n_values <= FEW_LABELS else _continue_urn
-    ratings = further(patterns.take(pattern), truth, kind, kinds, rng)
+    ratings = further(patterns.take(pattern), truth, component, components, rng)
     weights /= weights.sum(axis=1, keepdims=True)
     observed, expected = _panel_disagreements(ratings, weights, counts.n_values)
     five = ratings[:RATINGS_TO_SETTLE, :: SIMULATED // ITEMS_COMPARED]
-    return Outlook.of(fit, patterns.sizes, observed, expected, partial(_chances_of, five, kinds, proposal))
+    return Outlook.of(
+        fit, patterns.sizes, observed, expected, partial(_chances_of, five, components, proposal)
+    )
 
 
-def _kinds_and_starts(shares: Floats, alpha: float) -> tuple[_Kinds, Starts]:
-    """The first model lets items differ in how hard they are. Most others have items of one kind."""
+def _components_and_starts(shares: Floats, alpha: float) -> tuple[_Components, Starts]:
+    """The components, and the weights from which fits start.
+
+    The first model lets items differ in how hard they are. Most others have one component.
+    """
     by_share, even = Noise.by_share(shares, alpha), Noise.even(shares, alpha)
     unequal = [noise for pair in unequal_items(by_share, even) for noise in pair]
-    # Groups of kinds: their leans, their concentrations, and their row among the noises.
+    # Groups of components: their leans, their concentrations, and their row among the noises.
     groups: list[tuple[ArrayLike, ArrayLike, int]] = [
         (*leaning_models(alpha), 0),
         (_LEANS, _CONCENTRATIONS, 0),
@@ -93,8 +99,8 @@ def _kinds_and_starts(shares: Floats, alpha: float) -> tuple[_Kinds, Starts]:
         0, 1
     )
     parts = truths.sum(axis=1, keepdims=True)
-    # A kind with no items at all still needs shares.
-    kinds = _Kinds(
+    # A component with no items at all still needs shares.
+    components = _Components(
         leans, concentrations, rows.astype(np.int64), (truths + 1e-12 * shares) / (parts + 1e-12), guesses
     )
 
@@ -103,7 +109,7 @@ def _kinds_and_starts(shares: Floats, alpha: float) -> tuple[_Kinds, Starts]:
     )
     mixed = (parts[2:] * halves).reshape(-1, 2, len(leans)).sum(axis=1)
     varied = (leaning.mean(axis=0) + grid.mean(axis=0)) / 2
-    return kinds, Starts(
+    return components, Starts(
         models=np.vstack([varied, leaning, evenly[0], (evenly[0] + mixed[1]) / 2]),
         votes=np.append(np.ones(len(FROM_LEAN)), [0.5, 0.25, 0.5]),
         difficulty=np.vstack([leaning[0], mixed[:2]]),
@@ -112,18 +118,18 @@ def _kinds_and_starts(shares: Floats, alpha: float) -> tuple[_Kinds, Starts]:
     )
 
 
-def _explain(patterns: Counts, kinds: _Kinds) -> tuple[Floats, Floats]:
-    """By kind (columns), each item's log-likelihood, and each cell's chance of being its true label."""
+def _explain(patterns: Counts, components: _Components) -> tuple[Floats, Floats]:
+    """By component (columns), each item's log-likelihood, and each cell's chance of being its true label."""
     # Few cells differ in both label and count, and the gamma function is slow.
     _, first, cell = np.unique(
         patterns.count * patterns.n_values + patterns.value, return_index=True, return_inverse=True
     )
     value, count = patterns.value[first], patterns.count[first]
-    lean, concentration = kinds.concentrations * kinds.leans, kinds.concentrations
-    base = (concentration - lean) * kinds.guesses.T[value][:, kinds.noise]
+    lean, concentration = components.concentrations * components.leans, components.concentrations
+    base = (concentration - lean) * components.guesses.T[value][:, components.noise]
     plain = _log_rising(base, count)
     gain = (_log_rising(base + lean, count) - plain)[cell]
-    share = kinds.truths.T[patterns.value][:, kinds.noise]
+    share = components.truths.T[patterns.value][:, components.noise]
     top = np.maximum(np.maximum.reduceat(gain, patterns.starts), 0)
     as_truth = share * np.exp(gain - top[patterns.item])
     by_item = csr_array((np.ones(len(cell)), (patterns.item, np.arange(len(cell)))))
@@ -142,12 +148,14 @@ def _log_rising(start: Floats, steps: Floats) -> Floats:
     return found
 
 
-def _chances_of(ratings: Ints, kinds: _Kinds, proposal: Floats, weights: Floats) -> Floats:
+def _chances_of(ratings: Ints, components: _Components, proposal: Floats, weights: Floats) -> Floats:
     """The chances, under each row of `weights`, of the patterns of items (columns) drawn from `proposal`."""
     items = np.tile(np.arange(ratings.shape[1]), len(ratings))
-    drawn = Counts.tally(items, ratings.ravel().astype(np.int64), ratings.shape[1], kinds.truths.shape[1])
+    drawn = Counts.tally(
+        items, ratings.ravel().astype(np.int64), ratings.shape[1], components.truths.shape[1]
+    )
     patterns, repeats = drawn.patterns()
-    likelihood = np.exp(_explain(patterns, kinds)[0]).T
+    likelihood = np.exp(_explain(patterns, components)[0]).T
     return weights @ likelihood * repeats / repeats.sum() / (proposal @ likelihood / proposal.sum())
 
 
@@ -169,11 +177,16 @@ def _label_table(shares: Floats, of_type: DTypeLike) -> Ints:
 
 
 def _true_labels(
-    patterns: Counts, chances: Floats, pattern: Ints, kind: Ints, kinds: _Kinds, rng: np.random.Generator
+    patterns: Counts,
+    chances: Floats,
+    pattern: Ints,
+    component: Ints,
+    components: _Components,
+    rng: np.random.Generator,
 ) -> Ints:
     """A label that the item got, with that cell's chance; otherwise one that it did not get."""
     through = np.cumsum(chances.T.ravel())
-    first = kind * len(chances) + patterns.starts[pattern]
+    first = component * len(chances) + patterns.starts[pattern]
     nth = (
         np.searchsorted(through, np.append(0, through)[first] + rng.random(len(first)), side="right") - first
     )
@@ -182,23 +195,25 @@ def _true_labels(
     for _ in range(20):
         if not len(open_):
             break
-        truth[open_] = _pick(kinds.truths, kinds.noise[kind[open_]], rng)
+        truth[open_] = _pick(components.truths, components.noise[component[open_]], rng)
         open_ = open_[patterns.locate(pattern[open_], truth[open_]) >= 0]
     return truth
 
 
 def _from_drawn_shares(
-    seen: Counts, truth: Ints, kind: Ints, kinds: _Kinds, rng: np.random.Generator
+    seen: Counts, truth: Ints, component: Ints, components: _Components, rng: np.random.Generator
 ) -> Ints:
     """Further ratings (rows) of items (columns). Each item's shares are drawn, given what it has `seen`."""
-    leaning = kinds.leans * kinds.concentrations
-    shapes = (kinds.guesses[kinds.noise].T * (kinds.concentrations - leaning)).take(kind, axis=1)
-    shapes[truth, np.arange(len(kind))] += leaning[kind]
+    leaning = components.leans * components.concentrations
+    shapes = (components.guesses[components.noise].T * (components.concentrations - leaning)).take(
+        component, axis=1
+    )
+    shapes[truth, np.arange(len(component))] += leaning[component]
     shapes[seen.value, seen.item] += seen.count
     through = np.cumsum(rng.standard_gamma(shapes), axis=0)
     # The last mark is left out, so that a share of 1 has a mark above every draw.
     marks = np.rint((_MARKS - 1) * through[:-1] / through[-1]).astype(np.uint16)
-    draws = _marks((2 * LARGEST_PANEL, len(kind)), rng)
+    draws = _marks((2 * LARGEST_PANEL, len(component)), rng)
     np.minimum(draws, _MARKS - 2, out=draws)
     ratings = np.zeros(draws.shape, dtype=np.uint8)
     for mark in marks:
@@ -206,8 +221,10 @@ def _from_drawn_shares(
     return ratings
 
 
-def _continue_urn(seen: Counts, truth: Ints, kind: Ints, kinds: _Kinds, rng: np.random.Generator) -> Ints:
-    """The same from Polya's urn, at one cost for any number of labels."""
+def _continue_urn(
+    seen: Counts, truth: Ints, component: Ints, components: _Components, rng: np.random.Generator
+) -> Ints:
+    """Further ratings (rows) of items (columns) from Pólya's urn, at one cost for any number of labels."""
     seen = draw_ratings(seen, MOST_SEEN, rng) if seen.sizes.max() > MOST_SEEN else seen
     items, sizes = np.arange(seen.n_items), seen.sizes.astype(np.int64)
     most, labels = int(sizes.max()), seen.n_values
@@ -215,12 +232,19 @@ def _continue_urn(seen: Counts, truth: Ints, kind: Ints, kinds: _Kinds, rng: np.
     small = np.min_scalar_type(labels)
     # An item's own ratings end where its further ones begin.
     urn, bottom = np.zeros((most + 2 * LARGEST_PANEL, len(items)), dtype=small), most - sizes
-    urn[spans(bottom, sizes), np.repeat(items, sizes)] = np.repeat(seen.value, seen.count.astype(np.int64))
-    guesses, first_guess = _label_table(kinds.guesses, small).ravel(), _MARKS * kinds.noise[kind]
+    urn[ranges(bottom, sizes), np.repeat(items, sizes)] = np.repeat(seen.value, seen.count.astype(np.int64))
+    guesses, first_guess = (
+        _label_table(components.guesses, small).ravel(),
+        _MARKS * components.noise[component],
+    )
     first_ball, truth = bottom * len(items) + items, truth.astype(small)
     weight, leaning, held = (
         each.astype(np.float32)
-        for each in (kinds.concentrations[kind], (kinds.leans * kinds.concentrations)[kind], sizes)
+        for each in (
+            components.concentrations[component],
+            (components.leans * components.concentrations)[component],
+            sizes,
+        )
     )
     for row in urn[most:]:
         spin, mark = _marks((2, len(items)), rng)
@@ -243,7 +267,10 @@ def _either(mask: Mask, chosen: Ints, other: Ints) -> Ints:
 
 
 def _panel_disagreements(ratings: Ints, weights: Floats, labels: int) -> tuple[Floats, Floats]:
-    """A panel's majority seldom changes as it grows, so only the changes are added up."""
+    """The observed and expected disagreement between two panels' majorities, by refit and panel size.
+
+    A panel's majority seldom changes as it grows, so only the changes are added up.
+    """
     items, by_item = ratings.shape[1], np.ascontiguousarray(weights.T)
     leaders = _leaders(ratings.reshape(LARGEST_PANEL, -1))
     size, panel = np.divmod(np.flatnonzero(leaders[1:] != leaders[:-1]), 2 * items)

@@ -27,14 +27,17 @@ _ORDERS = comb(RATINGS_TO_SETTLE, _YESES)
 
 
 def outlook(yes: Floats, sizes: Floats, repeats: Floats, alpha: float, rng: np.random.Generator) -> Outlook:
-    """Every start has the run's share of yeses and its alpha."""
+    """What panels' majorities would give, by a mixture fitted to yes/no ratings.
+
+    Every start has the run's share of yeses and its alpha.
+    """
     share, alpha = float(repeats @ yes / (repeats @ sizes)), within_models(alpha)
     shares = np.array([1 - share, share])
     even, by_share = Noise.even(shares, alpha), Noise.by_share(shares, alpha)
     # A guess by share at a rare label is no toss-up, so only even guesses make hard items.
     unequal = unequal_items(by_share, even)[1:]
     noises = [even, by_share, *(noise for pair in unequal for noise in pair), *_lopsided(share, alpha)]
-    # Each noise adds two kinds to the grid, and the models use those of the first four.
+    # Each noise adds two components to the grid, and the models use those of the first four.
     chances = np.concatenate([CHANCES, *(noise.chances[:, 1] for noise in noises)])
     rows = np.zeros((len(noises), len(chances)))
     for row, noise in enumerate(noises):
@@ -68,10 +71,10 @@ def _five_ratings(chances: Floats) -> Floats:
     return _ORDERS * np.exp(_log_likelihood(_YESES, RATINGS_TO_SETTLE, chances)).T
 
 
-def _beta_models(share: float, alpha: float, kinds: int) -> Floats:
+def _beta_models(share: float, alpha: float, components: int) -> Floats:
     """A pair of beta distributions for each lean but the last, which is plain noise."""
     lean, concentration = (each[:-1, None] for each in leaning_models(alpha))
-    models = np.zeros((len(lean), kinds))
+    models = np.zeros((len(lean), components))
     for truth, part in ((1, share), (0, 1 - share)):
         mean = lean * truth + (1 - lean) * share
         below = betainc(mean * concentration, (1 - mean) * concentration, _EDGES)
