@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from reliability.analysis.batches import batches
-from reliability.analysis.slices import slices
+from reliability.analysis.breakdowns import batches, slices
 from reliability.analysis.tables import categories as category_tables
 from reliability.analysis.tables import dataset as dataset_tables
 from reliability.analysis.tables import runs as run_tables

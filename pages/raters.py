@@ -4,11 +4,9 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from reliability.analysis.groups import are_runs, groups
-from reliability.analysis.judges import judges
+from reliability.analysis.breakdowns import are_runs, groups
 from reliability.analysis.kinds import scoring_of
-from reliability.analysis.rater_pairs import MOST_RATERS, rater_pairs
-from reliability.analysis.raters import out_of_line
+from reliability.analysis.raters import MOST_RATERS, judges, out_of_line, rater_pairs
 from reliability.analysis.tables import raters as rater_tables
 from reliability.analysis.tables.questions import raters_across_questions
 from reliability.dashboard import controls, display, shell

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reliability.analysis.item_texts import vote_bars
+from reliability.analysis.items import vote_bars
 from reliability.analysis.kinds import Voted, scoring_of
 from reliability.analysis.memo import Results, remembered
 from reliability.analysis.run_results import ItemRun, RunResults

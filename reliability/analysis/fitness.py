@@ -7,8 +7,7 @@ from typing import Literal
 from reliability.analysis import verdicts
 from reliability.analysis.memo import remembered
 from reliability.analysis.pair_results import PairResults
-from reliability.analysis.planning import need
-from reliability.analysis.queue import final_now
+from reliability.analysis.queue import final_now, need
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
 from reliability.stats.estimate import Estimate

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from statistics import fmean
 
-from reliability.analysis.batches import batches
-from reliability.analysis.judges import judges
+from reliability.analysis.breakdowns import batches
+from reliability.analysis.raters import judges
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import quoted
 

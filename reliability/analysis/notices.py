@@ -1,21 +1,24 @@
-"""What the results themselves call for a notice on, beside the notices from reading."""
+"""The notices that results, rounds and edits call for, beside those from reading."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from reliability.analysis.groups import are_runs, chosen_groups
+from reliability.analysis.breakdowns import are_runs, chosen_groups
+from reliability.analysis.final_labels import decisions
 from reliability.analysis.kinds import scoring_of
+from reliability.analysis.memo import remembered
 from reliability.analysis.pair_results import PairResults
 from reliability.analysis.results import Analysis
-from reliability.analysis.round_notices import round_notices
 from reliability.notices import results as say
+from reliability.notices import rounds as say_of_rounds
 from reliability.notices.errors import Fix
 from reliability.notices.notice import Notice
 from reliability.notices.wording import counted, listed, names, quoted, span_of
 from reliability.stats.ground_truth import CUT_OFF
 from reliability.stats.groups import FEWEST_ITEMS, FEWEST_RATERS
 from reliability.stats.lazy import lazy
+from reliability.stats.top_ups import ratings_before_top_up
 from reliability.study.edits import Edit
 from reliability.study.study import Study
 from reliability.systems.analysis.reruns import systems_notices
@@ -175,3 +178,30 @@ def _looks_recoded(pair: PairResults) -> bool:
     return found.value >= max(HIGH_V, (found.chance_v or 0) + 0.2) and final < min(
         CUT_OFF, found.value - 0.35
     )
+
+
+def round_notices(analysis: Analysis) -> Iterator[Notice]:
+    """The notices about a question's rounds and decisions, and about rounds that nobody marked."""
+    runs = analysis.question.runs
+    if later := sum(run.whole.n_ratings - run.n_ratings for run in runs):
+        yield say_of_rounds.ROUNDS(
+            rounds=max(run.whole.records["round"].distinct for run in runs), later=later
+        )
+    yield from _unmarked(analysis.original)
+    if fitting := len(decisions(analysis)):
+        yield say_of_rounds.DECIDED(items=fitting)
+    if unfit := sum(each.question == analysis.question.name for each in analysis.study.decisions) - fitting:
+        yield say_of_rounds.UNFIT_DECISIONS(decisions=unfit)
+
+
+@remembered()
+def _unmarked(analysis: Analysis) -> list[Notice]:
+    """The notice that a run seems to hold an unmarked later round, if one does.
+
+    The reader asks about these wherever it could tell the later ratings from the first.
+    """
+    question, options = analysis.question, analysis.study.options
+    if options.round is not None or "round" in question.records:
+        return []
+    sizes = (ratings_before_top_up(run.counts) for run in analysis.item_runs)
+    return [say_of_rounds.UNMARKED_ROUND(ratings=size) for size in sizes if size][:1]

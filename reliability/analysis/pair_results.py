@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reliability.analysis.memo import Results, remembered
-from reliability.analysis.revisits import revisited
 from reliability.analysis.run_results import ItemRun, Measures, RunResults
 from reliability.stats.alpha_differences import AlphaDifference, alpha_difference
-from reliability.stats.counts import Counts, shared_items
+from reliability.stats.arrays import Mask
+from reliability.stats.counts import Counts, revisited_items, shared_items
 from reliability.stats.estimate import NO_RATERS, NO_SHARED_ITEMS, SAME_FINAL_LABEL, Estimate
 from reliability.stats.forecast.measured import MeasuredPoint, measured_curve
 from reliability.stats.ground_truth import GroundTruth, between_votes, ground_truth
@@ -255,3 +255,20 @@ def weighted_votes(run: ItemRun) -> Counts | str:
     if not dawid_skene_fits_in_memory(ratings):
         return "Dawid-Skene would not fit in memory with this many labels, items and raters."
     return dawid_skene_labels(ratings)
+
+
+def revisited(results: Results) -> Mask:
+    """The items that someone rated in more than one of a question's runs.
+
+    Finding them takes a sort of every rating, so all who ask share one result.
+    """
+    return _of_question(Results(results.study, results.settings))
+
+
+@remembered()
+def _of_question(results: Results) -> Mask:
+    runs = [run.ratings for run in results.question.runs if run.ratings is not None]
+    returning = np.sum([run.workloads > 0 for run in runs], axis=0) > 1
+    if not returning.any():
+        return np.zeros(len(results.question.items), dtype=bool)
+    return revisited_items([run if returning.all() else run.where(returning[run.rater]) for run in runs])

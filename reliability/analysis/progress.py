@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
 
-from reliability.analysis.pair_results import PairResults
+from reliability.analysis.pair_results import PairResults, revisited
 from reliability.analysis.raters import out_of_line, profile_columns
 from reliability.analysis.results import Analysis
-from reliability.analysis.revisits import revisited
 from reliability.analysis.run_results import RunResults
 
 Step = Callable[[], object]

@@ -1,5 +1,6 @@
-"""Everything about one question of a study: the way in to its runs, their pairs and the other questions."""
+"""Everything about one question of a study: its runs, their pairs, and what became of its ratings."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -8,6 +9,7 @@ from reliability.analysis.memo import Results
 from reliability.analysis.pair_results import MOST_RUNS_IN_ALL_PAIRS, ItemPair, PairResults
 from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.stats.lazy import lazy
+from reliability.study.account import BY_JUDGES, ratings_in
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,3 +71,30 @@ class Analysis(Results):
     def original(self) -> "Analysis":
         """The same analysis before any edits."""
         return Analysis(self.study.original, self.settings)
+
+
+@dataclass(frozen=True)
+class Account:
+    """How many ratings were read and used, and how many were left out for each reason."""
+
+    read: int
+    left_out: dict[str, int]
+    used: int
+
+
+def account(analysis: Analysis) -> Account:
+    """What became of every rating of a question, from the files through every edit."""
+    question, original = analysis.question, analysis.original.question
+    left_out: Counter[str] = Counter()
+    for loss in question.losses:
+        left_out[loss.reason] += loss.ratings
+    records = original.records
+    by_judges = (
+        ratings_in(records.take(records["rater"].where(original.judges.__contains__)))
+        if original.judges
+        else 0
+    )
+    left_out[BY_JUDGES] = by_judges
+    left_out["rated again in a later batch"] = ratings_in(records) - by_judges - ratings_in(original.human)
+    read = ratings_in(original.records) + sum(loss.ratings for loss in original.losses)
+    return Account(read, dict(+left_out), ratings_in(question.human))

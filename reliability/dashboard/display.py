@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from reliability.analysis.item_texts import Votes
+from reliability.analysis.items import Votes
 from reliability.analysis.notices import edit_notices
 from reliability.analysis.tables.items import as_text
 from reliability.dashboard import downloads

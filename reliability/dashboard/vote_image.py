@@ -4,7 +4,7 @@ from html import escape
 from itertools import accumulate
 from urllib.parse import quote
 
-from reliability.analysis.item_texts import Votes
+from reliability.analysis.items import Votes
 from reliability.notices.wording import one_line
 from reliability.presentation.charts.votes import bar
 

@@ -10,22 +10,17 @@ from typing import Any
 import orjson
 
 from reliability.analysis import verdicts
-from reliability.analysis.account import account
-from reliability.analysis.batches import all_batches
+from reliability.analysis.breakdowns import all_batches, chosen_groups, chosen_slices
 from reliability.analysis.final_labels import decided, open_ties
 from reliability.analysis.fitness import fitness
 from reliability.analysis.gates import gates
-from reliability.analysis.groups import chosen_groups
-from reliability.analysis.judges import judges
 from reliability.analysis.kinds import Batch, Judge
 from reliability.analysis.notices import all_notices
 from reliability.analysis.pair_results import PairResults
-from reliability.analysis.planning import need, pilot_items
-from reliability.analysis.queue import queue
-from reliability.analysis.raters import RaterProfile, profile_columns
-from reliability.analysis.results import Analysis
+from reliability.analysis.queue import need, pilot_items, queue
+from reliability.analysis.raters import RaterProfile, judges, profile_columns
+from reliability.analysis.results import Analysis, account
 from reliability.analysis.run_results import RunResults
-from reliability.analysis.slices import chosen_slices
 from reliability.presentation.advice import findings
 from reliability.presentation.comparison import power_answer
 from reliability.presentation.judgement import headline, judgement

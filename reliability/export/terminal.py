@@ -7,13 +7,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from reliability.analysis.batches import all_batches
-from reliability.analysis.groups import chosen_groups
-from reliability.analysis.judges import judges
+from reliability.analysis.breakdowns import all_batches, chosen_groups, chosen_slices
 from reliability.analysis.notices import edit_notices
 from reliability.analysis.questions import weakest_first
+from reliability.analysis.raters import judges
 from reliability.analysis.results import Analysis
-from reliability.analysis.slices import chosen_slices
 from reliability.notices.wording import one_line, quoted, span_of
 from reliability.presentation.cards import (
     Card,

@@ -1,6 +1,7 @@
 """The sentence with which each page, and each section of the report, opens."""
 
 from reliability.analysis import categories, items, patterns, verdicts
+from reliability.analysis.breakdowns import RaterGroup
 from reliability.analysis.fitness import (
     at_chance,
     fitness,
@@ -9,11 +10,9 @@ from reliability.analysis.fitness import (
     independent_pairs,
     reruns_meet_the_target,
 )
-from reliability.analysis.groups import RaterGroup
 from reliability.analysis.pair_results import PairResults
-from reliability.analysis.planning import need, pilot_items
-from reliability.analysis.rater_pairs import RaterPair
-from reliability.analysis.raters import clearly_behind, profiles
+from reliability.analysis.queue import need, pilot_items
+from reliability.analysis.raters import RaterPair, clearly_behind, profiles
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.notices.wording import counted, formatted, listed, names, quoted, span_of

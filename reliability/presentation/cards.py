@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from reliability.analysis import verdicts
 from reliability.analysis.fitness import forecast_is_too_hopeful
-from reliability.analysis.planning import need
+from reliability.analysis.queue import need
 from reliability.analysis.results import Analysis
 from reliability.analysis.verdicts import Verdict
 from reliability.notices.wording import counted, listed, sentence_case, shorten, span_of

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
-from reliability.analysis.batches import batches
-from reliability.analysis.groups import chosen_groups
-from reliability.analysis.judges import judges
+from reliability.analysis.breakdowns import batches, chosen_groups, slices
 from reliability.analysis.queue import queue
+from reliability.analysis.raters import judges
 from reliability.analysis.results import Analysis
-from reliability.analysis.slices import slices
 from reliability.notices.errors import InputError
 from reliability.notices.wording import listed, names, quoted
 from reliability.presentation import overview, rounds

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reliability.analysis.rater_pairs import RaterPair, rater_pairs
+from reliability.analysis.raters import RaterPair, rater_pairs
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import quoted
 from reliability.presentation.blocks import Table

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from reliability.analysis import verdicts
-from reliability.analysis.groups import chosen_groups
-from reliability.analysis.judges import judges
+from reliability.analysis.breakdowns import chosen_groups
 from reliability.analysis.notices import disclosures
+from reliability.analysis.raters import judges
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import counted, listed, names, quoted, span_of
 from reliability.presentation import extras, formats, references

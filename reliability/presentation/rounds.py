@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from reliability.analysis.batches import all_batches
+from reliability.analysis.breakdowns import all_batches
 from reliability.analysis.final_labels import decided, open_ties, still_open
 from reliability.analysis.kinds import Batch
 from reliability.analysis.queue import Queue, later_rounds

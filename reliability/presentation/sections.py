@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterator
 
 import pandas as pd
 
-from reliability.analysis.batches import batches
-from reliability.analysis.groups import chosen_groups
-from reliability.analysis.judges import judges
+from reliability.analysis.breakdowns import batches, chosen_groups
 from reliability.analysis.kinds import Judge
 from reliability.analysis.notices import all_notices
+from reliability.analysis.raters import judges
 from reliability.analysis.results import Analysis
 from reliability.analysis.tables import dataset
 from reliability.analysis.tables import pairs as pair_tables

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from reliability.analysis.frame import RUN_COLUMN, RUN_NUMBER
-from reliability.analysis.item_texts import Votes
+from reliability.analysis.items import Votes
 from reliability.notices.wording import formatted, one_line, shorten
 from reliability.presentation import formats
 from reliability.presentation.blocks import Bar, Table

@@ -5,7 +5,7 @@ import numpy as np
 from reliability.analysis import final_labels as remembered_labels
 from reliability.analysis.categories import times_chance
 from reliability.analysis.final_labels import prospects_of
-from reliability.analysis.item_texts import distribution_texts, final_label_texts
+from reliability.analysis.items import distribution_texts, final_label_texts
 from reliability.analysis.kinds import (
     UNNAMED_BATCH,
     Batch,

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from reliability.analysis import categories as across
+from reliability.analysis.categories import helpful_merges
 from reliability.analysis.frame import RUN_NUMBER, frame
 from reliability.analysis.pair_results import PairResults
 from reliability.analysis.results import Analysis
-from reliability.analysis.what_if import helpful_merges
 
 
 def categories(analysis: Analysis) -> pd.DataFrame:

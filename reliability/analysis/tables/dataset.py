@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from reliability.analysis.batches import all_batches
+from reliability.analysis.breakdowns import all_batches
 from reliability.analysis.final_labels import decisions, doubtful, voted, with_their_spaces
 from reliability.analysis.frame import frame
-from reliability.analysis.item_texts import distribution_texts
+from reliability.analysis.items import distribution_texts
 from reliability.analysis.kinds import scoring_of
 from reliability.analysis.queue import last_runs
 from reliability.analysis.queue import queue as planned

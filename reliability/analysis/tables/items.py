@@ -8,7 +8,7 @@ import pandas as pd
 from reliability.analysis import items as finding
 from reliability.analysis.categories import main_confusions
 from reliability.analysis.frame import RUN_COLUMN, frame
-from reliability.analysis.item_texts import Votes, distribution_texts, final_label_texts, vote_bars
+from reliability.analysis.items import Votes, distribution_texts, final_label_texts, vote_bars
 from reliability.analysis.pair_results import ItemPair, weighted_votes
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import ItemRun

@@ -4,7 +4,7 @@ import pandas as pd
 
 from reliability.analysis.categories import overview
 from reliability.analysis.frame import frame
-from reliability.analysis.planning import Need, need, pilot_items
+from reliability.analysis.queue import Need, need, pilot_items
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
 from reliability.analysis.shapes import largest

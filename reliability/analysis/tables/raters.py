@@ -5,13 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from reliability.analysis import groups as grouping
-from reliability.analysis import judges as judging
+from reliability.analysis import breakdowns
 from reliability.analysis.frame import frame
 from reliability.analysis.kinds import Judge
 from reliability.analysis.memo import remembered
-from reliability.analysis.rater_pairs import RaterPair, rater_pairs
-from reliability.analysis.raters import profiles
+from reliability.analysis.raters import RaterPair, profiles, rater_pairs
+from reliability.analysis.raters import judges as model_judges
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
 from reliability.stats.estimate import Estimate
@@ -101,7 +100,7 @@ def pairs_of_raters(analysis: Analysis, runs: list[RunResults] | None = None) ->
 
 def groups(analysis: Analysis, column: str | None = None) -> pd.DataFrame:
     """A row for each group of raters and run, with its agreement within and with the rest."""
-    found = grouping.chosen_groups(analysis) if column is None else grouping.groups(analysis, column)
+    found = breakdowns.chosen_groups(analysis) if column is None else breakdowns.groups(analysis, column)
     return frame(
         "column group run raters alpha~ xrr~ gai adjusted_p too_small note",
         (
@@ -134,7 +133,7 @@ def judges(analysis: Analysis) -> pd.DataFrame:
                 *(j.test.winning_rate, j.test.advantage_probability, j.xrr, j.human_alpha),
                 *(j.test.humans, j.test.untested, j.test.reason),
             )
-            for j in judging.judges(analysis)
+            for j in model_judges(analysis)
         ),
     )
 
@@ -145,7 +144,7 @@ def judge_categories(analysis: Analysis, chosen: list[Judge] | None = None) -> p
         "judge run label xrr~ human_alpha~ recall human_recall",
         (
             (j.name, j.run, c.label, c.xrr, c.human_alpha, c.recall, c.human_recall)
-            for j in chosen or judging.judges(analysis)
+            for j in chosen or model_judges(analysis)
             for c in j.categories
         ),
     )
@@ -157,7 +156,7 @@ def judge_confusions(analysis: Analysis) -> pd.DataFrame:
         "judge run human_label judge_label count",
         (
             (j.name, j.run, j.values[human], j.values[own], count)
-            for j in judging.judges(analysis)
+            for j in model_judges(analysis)
             if j.values
             for human, own, count in zip(
                 j.confusions.item, j.confusions.value, j.confusions.count, strict=True
@@ -172,7 +171,7 @@ def judge_departures(analysis: Analysis, chosen: list[Judge] | None = None) -> p
         "judge run item text human_label judge_label",
         (
             (j.name, j.run, d.item, d.text or None, d.humans, d.judge)
-            for j in chosen or judging.judges(analysis)
+            for j in chosen or model_judges(analysis)
             for d in j.departures
         ),
     )

@@ -2,15 +2,13 @@
 
 import pandas as pd
 
-from reliability.analysis import slices as slicing
-from reliability.analysis import verdicts
-from reliability.analysis.account import account
+from reliability.analysis import breakdowns, verdicts
+from reliability.analysis.categories import headline
 from reliability.analysis.final_labels import open_ties
 from reliability.analysis.fitness import fitness
 from reliability.analysis.frame import changes, doubt, frame
-from reliability.analysis.results import Analysis
+from reliability.analysis.results import Analysis, account
 from reliability.analysis.run_results import RunResults
-from reliability.analysis.what_if import headline
 
 
 def runs(analysis: Analysis) -> pd.DataFrame:
@@ -47,7 +45,7 @@ def coefficients(analysis: Analysis, chosen: list[RunResults] | None = None) -> 
 
 def slices(analysis: Analysis, column: str | None = None) -> pd.DataFrame:
     """A row for each value of an item attribute and run, with its alpha."""
-    found = slicing.chosen_slices(analysis) if column is None else slicing.slices(analysis, column)
+    found = breakdowns.chosen_slices(analysis) if column is None else breakdowns.slices(analysis, column)
     return frame(
         "column slice run items alpha~ note",
         (

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from reliability.analysis import patterns, pools, verdicts
+from reliability.analysis import patterns, verdicts
 from reliability.analysis.fitness import independent_pairs
+from reliability.analysis.patterns import attainable, differing_runs, moved_label
 from reliability.analysis.raters import out_of_line
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import counted, listed, names, quoted, span_of
@@ -15,7 +16,7 @@ MOST_SHARES = 6
 
 
 def pools_differ(analysis: Analysis) -> Iterator[Finding]:
-    if not (found := pools.differing_runs(analysis)):
+    if not (found := differing_runs(analysis)):
         return
     pair, labels = found.pairs[0], analysis.question.scale.labels
     others = "the others" if len(found.pairs) == len(analysis.runs) - 1 else "other runs"
@@ -49,7 +50,7 @@ def pools_differ(analysis: Analysis) -> Iterator[Finding]:
         text,
         "runs",
         f"Check {whose}, and keep the runs apart until then",
-        f"Pools that read the task alike would reach about {two(pools.attainable(pair, label))}.",
+        f"Pools that read the task alike would reach about {two(attainable(pair, label))}.",
         focus_on(pair) | ({"tab": "By category"} if where else {}),
     )
 
@@ -119,7 +120,7 @@ def weak_run(analysis: Analysis) -> Iterator[Finding]:
 
 
 def shares_moved(analysis: Analysis) -> Iterator[Finding]:
-    if (label := pools.moved_label(analysis)) is None:
+    if (label := moved_label(analysis)) is None:
         return
     name, runs = quoted(analysis.question.scale.labels[label]), analysis.runs
     if len(runs) > MOST_SHARES:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reliability.analysis.judges import judges
+from reliability.analysis.raters import judges
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import names
 from reliability.presentation import judges as words

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reliability.analysis.batches import all_batches
+from reliability.analysis.breakdowns import all_batches
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import names, quoted, span_of
 from reliability.presentation.finding import Finding

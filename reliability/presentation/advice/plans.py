@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from reliability.analysis import patterns, verdicts
 from reliability.analysis.fitness import fitness, reruns_meet_the_target
-from reliability.analysis.planning import need, pilot_items
-from reliability.analysis.queue import final_now
+from reliability.analysis.queue import final_now, need, pilot_items
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.notices.wording import counted, span_of

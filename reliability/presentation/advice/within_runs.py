@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from reliability.analysis import open_level, patterns
+from reliability.analysis.breakdowns import chosen_groups
 from reliability.analysis.fitness import at_chance
-from reliability.analysis.groups import chosen_groups
 from reliability.analysis.raters import out_of_line
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import counted, names, quoted, span_of

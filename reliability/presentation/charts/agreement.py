@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from reliability.analysis.breakdowns import Slice
 from reliability.analysis.categories import overview, pooled_confusions
 from reliability.analysis.results import Analysis
 from reliability.analysis.shapes import largest
-from reliability.analysis.slices import Slice
 from reliability.notices.wording import quoted, shorten, span_of
 from reliability.presentation.blocks import Chart, Distribution, Estimates, Intervals, Shares
 from reliability.presentation.charts.common import by_run, cut_off_lines, pair_name, run_numbers

@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from reliability.analysis.groups import RaterGroup
+from reliability.analysis.breakdowns import RaterGroup
 from reliability.analysis.kinds import Judge
-from reliability.analysis.rater_pairs import RaterPair
-from reliability.analysis.raters import profiles
+from reliability.analysis.raters import RaterPair, profiles
 from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.analysis.shapes import cloud, largest, rater_confusion
 from reliability.notices.wording import quoted, shorten

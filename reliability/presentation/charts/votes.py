@@ -1,6 +1,6 @@
 """An item's votes as one small bar."""
 
-from reliability.analysis.item_texts import Votes
+from reliability.analysis.items import Votes
 from reliability.notices.wording import width
 from reliability.presentation import palette
 from reliability.presentation.blocks import Bar, Segment

@@ -5,9 +5,9 @@ from functools import partial
 
 import pandas as pd
 
+from reliability.analysis.breakdowns import slices
 from reliability.analysis.results import Analysis
 from reliability.analysis.shapes import largest
-from reliability.analysis.slices import slices
 from reliability.analysis.tables import runs as run_tables
 from reliability.notices.wording import quoted, sentence_case, shorten, span_of
 from reliability.presentation import answers

@@ -6,12 +6,11 @@ from functools import partial
 import pandas as pd
 
 from reliability.analysis import categories, items
+from reliability.analysis.breakdowns import slices
 from reliability.analysis.frame import RUN_COLUMN
-from reliability.analysis.judges import judges
-from reliability.analysis.rater_pairs import rater_pairs
+from reliability.analysis.raters import judges, rater_pairs
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import ItemRun
-from reliability.analysis.slices import slices
 from reliability.analysis.tables import categories as category_tables
 from reliability.analysis.tables import items as item_tables
 from reliability.analysis.tables import raters as rater_tables

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from reliability.analysis import categories
+from reliability.analysis.categories import alpha_if_merged, mean_alpha
 from reliability.analysis.kinds import Judge
 from reliability.analysis.results import Analysis
-from reliability.analysis.what_if import alpha_if_merged, mean_alpha
 from reliability.notices.wording import names, quoted
 from reliability.presentation.finding import Finding
 from reliability.presentation.formats import percent, two
