@@ -22,7 +22,8 @@ def test_from_a_pilot_to_the_final_labels(visit, tmp_path):
     answers.to_csv(tmp_path / "answers.csv", index=False)
     visitor.open("Data")
     visitor.upload(tmp_path / "answers.csv")
-    visitor.click("It is a further round")
+    visitor.shows("Later rounds add")
+    visitor.click("Yes, see the scorecard")
     visitor.open("Decide")
     first = visitor.texts("heading")[0]
     with visitor.rerun():

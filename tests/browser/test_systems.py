@@ -10,6 +10,7 @@ def test_an_offered_column_becomes_a_ranking_beside_published_scores(visit, tmp_
     (tmp_path / "paper.csv").write_text("system,score\nAlder,3.1\nElm,3.4\nFir,2.0\n")
     visitor = visit()
     visitor.upload(*DEMOS["summaries"].paths)
+    visitor.click("Yes, see the scorecard")
     link = visitor.page.get_by_test_id("stTopNavLink").filter(has_text="Systems")
     expect(link).to_have_count(0)
     visitor.click("Rank the systems")

@@ -85,7 +85,7 @@ def proposal(dataset: Dataset) -> Proposal:
         return Proposal(outcome, options, options, outcome.planned, outcome.questions, study, outcome.error)
     draft: Proposal | None = dataset.focus.get("draft")
     if draft is None or draft.outcome is not outcome:
-        draft = dataset.focus["draft"] = _proposed(outcome, options, {})
+        draft = dataset.focus["draft"] = _proposed(dataset, options, {})
     return draft
 
 
@@ -96,7 +96,7 @@ def choose(dataset: Dataset, options: ReadOptions, summary: str = "") -> None:
     if not open_question(dataset):
         dataset.change(summary, options=options)
         return
-    draft = _proposed(shown.outcome, options, shown.picks)
+    draft = _proposed(dataset, options, shown.picks)
     # The readings that were on offer stay so, as the way back.
     offered = [each for each in (*draft.choices, *shown.choices) if each.topic == SHAPE][:1]
     others = [each for each in draft.choices if each.topic != SHAPE]
@@ -110,18 +110,21 @@ def answer(dataset: Dataset, choice: Choice, title: str) -> None:
     picks = {**shown.picks, choice.key: title}
     if choice.topic == SHAPE:
         dataset.focus.pop("column order", None)
-        dataset.focus["draft"] = _proposed(shown.outcome, choice.before, picks)
+        dataset.focus["draft"] = _proposed(dataset, choice.before, picks)
     else:
         dataset.focus["draft"] = replace(shown, picks=picks)
         choose(dataset, shown.shaped)
 
 
-def _proposed(outcome: Outcome, options: ReadOptions, picks: Mapping[str, str]) -> Proposal:
+def _proposed(dataset: Dataset, options: ReadOptions, picks: Mapping[str, str]) -> Proposal:
     """Each question that the reader asks gets the user's answer, or else the likeliest."""
+    outcome = dataset.outcome
     shown, sources = Proposal(outcome, options, options, outcome.planned, picks=picks), list(outcome.sources)
     for _ in range(_MOST_ROUNDS):
         try:
-            planned = plan_sources(sources, options)
+            # A kept study may have a question that its files alone would not raise.
+            is_asked = options == dataset.options and outcome.error is outcome.planned.question is not None
+            planned = outcome.planned if is_asked else plan_sources(sources, options)
             shown = replace(shown, planned=planned, options=options)
             if question := planned.question or _question_among(planned):
                 raise question
@@ -149,8 +152,9 @@ def _question_among(planned: Planned, error: InputError | None = None) -> WhichR
 
 def _choices(question: WhichReadingError, shown: Proposal, options: ReadOptions) -> Iterator[Choice]:
     if question is shown.planned.question:
-        readings = list(islice(shown.planned.readings(per_file=True), MOST_OFFERED))
-        if not any("in_file" in each.options for each in readings):
+        own = islice(shown.planned.readings(per_file=True), MOST_OFFERED)
+        readings = [each for each in own if each.options] or list(question.fixes)
+        if shown.planned.pieces[1:] and not any("in_file" in each.options for each in readings):
             others = (files.RUNS, files.RATERS, files.BATCHES, files.QUESTIONS)
             readings += [each for each in others if each not in readings]
         yield Choice(SHAPE, str(question), tuple(readings), options)

@@ -21,7 +21,7 @@ from reliability.dashboard.data.proposal import (
 )
 from reliability.dashboard.dataset import Dataset
 from reliability.dashboard.text import literal, say
-from reliability.notices.wording import names, sentence_case, shorten
+from reliability.notices.wording import counted, names, sentence_case, shorten
 from reliability.presentation.meaning import labels_text, meaning
 from reliability.study.spelling import number
 
@@ -39,8 +39,9 @@ def summary(dataset: Dataset) -> None:
             _ask(dataset, shown, meaning(shown.study))
         elif shown.study:
             with st.container(horizontal=True, vertical_alignment="center", key="read"):
-                with st.container(key="meaning"):
+                with st.container(gap=None, key="meaning"):
                     say(meaning(shown.study), "answer")
+                    say(f"{counted(shown.study.n_ratings, 'rating')} in all.", "note")
                 if st.button("See the scorecard", **_ONWARD):
                     shell.go_to("scorecard")
         status.errors(dataset, shown)
