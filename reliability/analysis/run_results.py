@@ -323,10 +323,10 @@ class ItemRun(RunResults):
         ratings, metric = self.data.ratings, self.metric
         found = {"percent_agreement": self.percent_agreement}
         if not metric.kind.of_sets:
-            found |= {
-                "fleiss_kappa": fleiss_kappa(self.counts),
-                "gwet_ac": gwet_ac(self.counts, metric),
-            }
+            found["fleiss_kappa"] = fleiss_kappa(self.counts)
+        # Gwet's weights take the first and the last label to be furthest apart.
+        if metric.kind.ordered or metric.kind.plain_categories:
+            found["gwet_ac"] = gwet_ac(self.counts, metric)
         if ratings is not None and self.data.n_raters == 2:
             found["cohen_kappa"] = cohen_kappa(ratings, metric)
             if metric.kind.ordered and self.question.scale.has_categories:

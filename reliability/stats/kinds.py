@@ -26,7 +26,7 @@ class Kind:
         distance: Makes the distance between whole ratings, from each value's number and each set's members.
         aggregate: How an item's ratings become its final label.
         weights: What weighted coefficients call the distance; blank when only exact matches count.
-        numeric: The distance needs each label's own number.
+        numeric: Labels are numbers, which the distance is given in ascending order.
         ordered: Labels lie on a straight scale, so a near miss counts and ratings have a mean.
         ranked: Only the order of the scale counts, so distances are between mid-ranks.
         of_sets: A rating is a set of labels, each of which is also a yes/no task.
@@ -62,8 +62,13 @@ class Kind:
 
     @property
     def plain_categories(self) -> bool:
-        """A rating is one of some labels that have no order."""
-        return not self.ordered and self.one_label
+        """A rating is one of some labels, which are either the same or different."""
+        return self.one_label and not self.graded
+
+    @property
+    def graded(self) -> bool:
+        """Some labels are nearer to each other than others, by their order or by their numbers."""
+        return self.ordered or self.numeric
 
     @property
     def votes_for_one(self) -> bool:

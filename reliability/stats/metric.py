@@ -57,7 +57,7 @@ class Metric:
 
     def among(self, values: Ints) -> Metric:
         """The same metric for these values alone, renumbered. They are in ascending order."""
-        numbers = self.numbers[values] if self.has_means else self.numbers
+        numbers = self.numbers[values] if len(self.numbers) else self.numbers
         return replace(self, numbers=numbers, members=self.members and self.members.take(values))
 
     def picks(self, counts: Counts) -> Counts:
@@ -70,8 +70,8 @@ class Metric:
 
     @property
     def has_means(self) -> bool:
-        """Whether an item's ratings can be averaged: numeric tasks, and two labels as 0 and 1."""
-        return len(self.numbers) > 0
+        """Whether an item's ratings can be averaged: those on a straight scale, and two labels as 0 and 1."""
+        return len(self.numbers) > 0 and (self.kind.ordered or not self.kind.numeric)
 
     @lazy
     def _fixed_distance(self) -> Distance:

@@ -84,7 +84,7 @@ def known_names(wanted: list[str], known: list[str], noun: str) -> tuple[str, ..
 def merged_name(labels: tuple[str, ...], into: str | None, kind: Kind) -> str:
     if len(labels) < 2:
         raise InputError("Merging takes two labels or more.")
-    if not kind.ordered:
+    if not kind.graded:
         return (into or "").strip() or " / ".join(labels)
     name = find(into or labels[0], labels)
     if name is None:

@@ -81,7 +81,7 @@ class Question:
 
     def edited(self, edit: Edit) -> Question:
         order = self.order
-        if edit.into and not self.kind.ordered and edit.into not in order:
+        if edit.into and not self.kind.graded and edit.into not in order:
             order = tuple(dict.fromkeys(edit.into if label in edit.names else label for label in order))
         records = edits.apply(edit, self.records, self.kind, self.judges, self.notation.relabelled)
         gone = edits.left_out(edit, self.human, self.kind)

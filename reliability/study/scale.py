@@ -40,7 +40,7 @@ class Scale:
 
     @property
     def has_categories(self) -> bool:
-        return not self.kind.ordered or len(self.labels) <= MOST_NUMERIC_CATEGORIES
+        return not self.kind.graded or len(self.labels) <= MOST_NUMERIC_CATEGORIES
 
     @property
     def categories(self) -> list[str]:
@@ -73,16 +73,18 @@ def scale_of_values(kind: Kind, texts: Sequence[str], order: Sequence[str]) -> t
         return _of_sets(kind, texts, order)
     values = numbers(texts)
     are_numbers = not np.isnan(values).any()
-    places = values if are_numbers and (kind.measured or not order) else _places(texts, order)
+    places = values if are_numbers and (kind.numeric or not order) else _places(texts, order)
     ascending = np.argsort(places, kind="stable")
     labels, places = np.array(texts, dtype=object)[ascending].tolist(), places[ascending]
-    if kind.ordered:
+    if kind.graded:
         metric = Metric(kind, places)
     else:
         metric = Metric(kind, np.arange(2.0)) if len(labels) == 2 else Metric(kind)
     code = np.empty(len(texts), dtype=np.int32)
     code[ascending] = np.arange(len(texts))
-    return Scale(labels, labels, metric, places if order or are_numbers else None), code
+    # Numbers that lie on no straight scale have neither a mean nor a median.
+    is_straight = kind.ordered or (not kind.numeric and (order or are_numbers))
+    return Scale(labels, labels, metric, places if is_straight else None), code
 
 
 def _places(texts: Sequence[str], order: Sequence[str]) -> Floats:

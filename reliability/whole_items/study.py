@@ -28,7 +28,7 @@ def are_sound(question: Question) -> bool:
     kind, labels = question.kind, list(question.records["label"].tally())
     if kind.of_sets:
         return all(type(label) is str for text in labels for label in set_labels(text))
-    if not kind.ordered:
+    if not kind.graded:
         return True
     if question.order and (kind.ranked or any(number(text) is None for text in labels)):
         return set(labels) <= set(question.order)

@@ -32,7 +32,7 @@ def holds_addresses(column: Column) -> bool:
 
 def may_be_sets(options: ReadOptions) -> bool:
     """Whether the user has left open how cells with several values are read."""
-    return not options.separator and not options.decimal and not (options.level and options.kind.ordered)
+    return not options.separator and not options.decimal and not (options.level and options.kind.graded)
 
 
 def with_choices(export: Export, columns: list[str], choices_in: Callable[[str], list[str]]) -> Export:

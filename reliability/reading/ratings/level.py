@@ -31,7 +31,7 @@ def settle_level(draft: Draft, options: ReadOptions, *, sets: bool) -> tuple[Dra
     if sets and not options.level:
         draft.ledger.note(say.LEVEL_OF_SETS())
     kind = KINDS[level]
-    if kind.ordered:
+    if kind.graded:
         _check_scale(draft, level, labels, values, words, order, options)
         on_scale = set(order) if order and (words or kind.ranked) else None
         lowest = max(kind.lowest, -limits.LARGEST_NUMBER)
@@ -114,7 +114,7 @@ def _check_scale(
     order: tuple[str, ...],
     options: ReadOptions,
 ) -> None:
-    if order and (words or KINDS[level].ranked):
+    if order and KINDS[level].ordered and (words or KINDS[level].ranked):
         if unplaced := [text for text in labels if text not in order]:
             raise InputError(
                 f"{draft.place(draft['label'].where(unplaced[0].__eq__))}: "
@@ -123,7 +123,7 @@ def _check_scale(
                 [_missing_fix(unplaced, options)],
             )
         return
-    if words and sum(loose_number(text) is None for text in words) > len(labels) / 2:
+    if words and KINDS[level].ordered and sum(loose_number(text) is None for text in words) > len(labels) / 2:
         raise InputError(
             f"The {level} level needs to know the order of the labels {names(sorted(labels), 8)}, and text "
             "is never ranked alphabetically. List them lowest first with --order."
@@ -139,7 +139,7 @@ def _check_scale(
     if values[lowest] < KINDS[level].lowest:
         raise InputError(
             f"{draft.place(draft['label'].where(labels[lowest].__eq__))}: "
-            f"{quoted(labels[lowest])} is negative, which the ratio level does not allow. "
+            f"{quoted(labels[lowest])} is negative, which the {level} level does not allow. "
             "Set --level to interval, or mark it with --missing."
         )
     if abs(values[largest]) > limits.LARGEST_NUMBER:

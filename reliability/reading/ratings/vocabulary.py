@@ -37,7 +37,7 @@ def spellings(
     has_bare_steps = len(result) <= _MOST_STEPS and sum(map(str.isdecimal, result.values())) > 1
     has_percentages = any(text.endswith("%") for text in islice(result.values(), _MOST_STEPS))
     is_open = not options.level and options.positive is None and not options.reference
-    if not options.order and (options.kind.ordered or (is_open and (has_bare_steps or has_percentages))):
+    if not options.order and (options.kind.graded or (is_open and (has_bare_steps or has_percentages))):
         result = _without_anchors(result, ledger)
     counts: Counter[str] = Counter()
     for text, count in human.items():
@@ -62,11 +62,11 @@ def spellings(
         plain_counts: Counter[str] = Counter()
         for text in present:
             plain_counts[as_plain[text]] += counts[text]
-        key = _as_code if options.exact_labels and not options.kind.ordered else Decimal
+        key = _as_code if options.exact_labels and not options.kind.graded else Decimal
         merged = _merge(
             plain_counts, [as_plain[text] for text in extra if as_plain[text]], key, ledger, by_case=False
         )
-        if not (options.kind.ordered or options.exact_labels or options.decimal):
+        if not (options.kind.graded or options.exact_labels or options.decimal):
             _doubt_codes(merged, options, ledger)
         final = {text: merged.get(each, "") for text, each in as_plain.items()}
         if unusable := [text for text in extra if not final[text]]:

@@ -88,8 +88,9 @@ def forecast(counts: Counts, metric: Metric, seed: int = 0) -> Forecast:
         labels = None if metric.kind.of_sets else [int(np.flatnonzero(counts.totals)[0])]
         models = [model for _, model in _label_models(counts, metric, seed, labels) if model is not None]
         return scale_up(single, Outlook.pooled(models))
-    if metric.kind.ordered and metric.aggregate == "majority":
-        return Forecast((Estimate.undefined(NO_MODEL),) * len(PANELS))
+    if metric.kind.graded and metric.aggregate == "majority":
+        reason = NO_MODEL if metric.kind.ordered else f"There is no forecast for {metric.kind.title} labels."
+        return Forecast((Estimate.undefined(reason),) * len(PANELS))
     # The model of medians works on ranks, whatever the level.
     modelled = alpha_value(counts, Metric(ORDINAL, metric.numbers)) if metric.kind.measured else single.value
     found = scale_up(single, (ordered if metric.kind.ordered else plurality).outlook(counts, modelled, rng))
