@@ -1,5 +1,6 @@
 """The shape of the package: kinds of label are added through the registry, and imports go one way."""
 
+import re
 from graphlib import TopologicalSorter
 from inspect import isabstract
 
@@ -12,6 +13,7 @@ from reliability.presentation.kinds import Report, Wording
 from reliability.reading.kinds import Reader
 from reliability.registry import REGISTRY
 from reliability.study.question import Notation
+from tests.conftest import ROOT
 
 PARTS = {
     "notation": Notation,
@@ -39,3 +41,12 @@ def test_a_kind_has_all_that_the_layers_ask_of_it(level):
             assert [each for each in asked if not callable(getattr(part, each, None))] == []
     assert not isabstract(code.scoring().run)
     assert not isabstract(code.scoring().pair)
+
+
+def test_the_files_that_the_architecture_names_exist():
+    named = re.findall(r"`([\w/]+(?:\.py|\.json|/))`", (ROOT / "docs/architecture.md").read_text())
+    examples = {"reliability/angles.py", "kind.py", "__init__.py"}
+    missing = [
+        each for each in named if not (ROOT / each).exists() and not (ROOT / "reliability" / each).exists()
+    ]
+    assert set(missing) == examples

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from reliability.notices.errors import InputError
@@ -49,6 +50,9 @@ class Drawings:
 
 class Reader(Protocol):
     """Finds and cleans one kind's ratings. Every file is offered to it, and None means "not mine"."""
+
+    def files_in(self, folder: Path, /) -> list[Path]:
+        """The files of a folder in one of its formats. They come to `read_bytes` as a zip."""
 
     def read_bytes(self, name: str, data: bytes, encoding: str | None, /) -> Grid | None:
         """A file in a format of its own, such as a zip of folders, before any other format is tried."""

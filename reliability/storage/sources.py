@@ -18,6 +18,7 @@ from reliability.notices.wording import one_line
 from reliability.reading.formats import read_grids
 from reliability.reading.formats.encoding import EncodingError
 from reliability.reading.formats.frames import grid_of_frame
+from reliability.reading.kinds import readers
 from reliability.reading.published import published_scores
 from reliability.reading.source import Source
 from reliability.storage.opening import is_saved_study, open_study
@@ -55,8 +56,8 @@ def decoded(source: Source, options: ReadOptions) -> Source:
 def bytes_of(path: str | PathLike[str]) -> bytes:
     path = Path(path)
     try:
-        if path.is_dir() and any(path.rglob("*.ann")):
-            return _zipped_brat_folder(path)
+        if path.is_dir() and (files := {each for reader in readers() for each in reader.files_in(path)}):
+            return _zipped(path, sorted(files))
         limits.check(path.stat().st_size, limits.FILE_BYTES, "bytes", path.name)
         return path.read_bytes()
     except OSError as error:
@@ -64,8 +65,7 @@ def bytes_of(path: str | PathLike[str]) -> bytes:
         raise InputError(f"{one_line(str(path))} cannot be opened: {error.strerror}. {fix}") from error
 
 
-def _zipped_brat_folder(folder: Path) -> bytes:
-    files = sorted(each for each in folder.rglob("*") if each.suffix in (".ann", ".txt") and each.is_file())
+def _zipped(folder: Path, files: list[Path]) -> bytes:
     limits.check(sum(each.stat().st_size for each in files), limits.FILE_BYTES, "bytes", folder.name)
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from os.path import commonprefix
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 
@@ -36,6 +36,13 @@ _NOT_RATED = ("_", "-", "")
 _NEW_DOCUMENT = re.compile(r"-DOCSTART-|# ?newdoc(?: id ?= ?(.+))?")
 _COMMENT = re.compile(r"# ?\w[\w ]*=|# [^\t]* \S+ \S+ \S+ ")
 _SAMPLE_BYTES, _MOSTLY_TAGS = 100_000, 0.9
+
+
+def brat_files(folder: Path) -> list[Path]:
+    """The annotations and texts in a folder of brat's; none in any other folder."""
+    if not any(folder.rglob("*.ann")):
+        return []
+    return [each for each in folder.rglob("*") if each.suffix in (".ann", ".txt") and each.is_file()]
 
 
 def read_brat(name: str, data: bytes, encoding: str | None) -> Grid | None:

@@ -43,8 +43,14 @@ _LABELS = ("label", "type", "tag", "entity_type", "category")
 _MOSTLY_INSIDE = 0.5
 
 
-read_bytes, read_text = own_formats.read_brat, own_formats.read_conll
-from_label_studio, claim, clean, refusal = span_cell, with_spans, clean_spans, not_spans
+# The parts of `Reader` that other modules define.
+files_in = own_formats.brat_files
+read_bytes = own_formats.read_brat
+read_text = own_formats.read_conll
+from_label_studio = span_cell
+claim = with_spans
+clean = clean_spans
+refusal = not_spans
 
 
 def json_hook(data: bytes) -> JsonHook | None:
