@@ -45,7 +45,7 @@ def test_a_kind_has_all_that_the_layers_ask_of_it(level):
 
 def test_the_files_that_the_architecture_names_exist():
     named = re.findall(r"`([\w/]+(?:\.py|\.json|/))`", (ROOT / "docs/architecture.md").read_text())
-    examples = {"reliability/angles.py", "kind.py", "__init__.py"}
+    examples = {"reliability/angles.py", "kind.py"}
     missing = [
         each for each in named if not (ROOT / each).exists() and not (ROOT / "reliability" / each).exists()
     ]
