@@ -42,9 +42,7 @@ def as_json(document: Json) -> bytes:
     written = orjson.dumps(document, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
     if len(written) <= MOST_INDENTED:
         return f"{json.dumps(json.loads(written), indent=2)}\n".encode()
-    if written.isascii():
-        return written
-    return re.sub(r"[^\x00-\x7f]+", lambda found: json.dumps(found[0])[1:-1], written.decode()).encode()
+    return re.sub(rb"[\x80-\xff]+", lambda found: json.dumps(found[0].decode())[1:-1].encode(), written)
 
 
 def to_json(analysis: Analysis) -> bytes:
