@@ -7,8 +7,6 @@ from reliability.notices.wording import names, quoted, shorten
 from reliability.presentation.blocks import Block, Estimates, Intervals, Reference, Text
 from reliability.presentation.formats import with_interval
 from reliability.presentation.glossary import explained
-from reliability.presentation.tables import printed
-from reliability.systems.analysis import tables
 from reliability.systems.analysis.leaderboard import Board, boards
 from reliability.systems.presentation.words import chance
 
@@ -64,6 +62,10 @@ def chart(board: Board) -> Intervals:
 
 
 def leaderboard_blocks(analysis: Analysis) -> Iterator[Block]:
+    # These load pandas, which the terminal does without.
+    from reliability.presentation.tables import printed
+    from reliability.systems.analysis import tables
+
     for board in boards(analysis)[:MOST_BOARDS]:
         yield Text(
             "The models against the final labels" + (f" of {quoted(board.run)}" if analysis.pairs else ""),
