@@ -10,6 +10,7 @@ from reliability.study.fields import options_of
 from reliability.study.options import ReadOptions
 from tests.files import as_csv, ratings, read
 from tests.workspace.tabs import essays, pets_and_tones, sheet
+from tests.workspace.test_readings import unpacked
 
 ACCEPT = "Yes, see the scorecard"
 NO_RESULTS = "The files need a choice from you before they can be scored."
@@ -118,6 +119,19 @@ def test_an_answer_does_not_hold_for_a_later_file_with_other_columns(visit):
     later = visit(pages.dataset.id).upload("b.csv", named)
     later.enter("File", "b.csv")
     assert later.fields["Role of rater"].value == "rater"
+
+
+def test_a_column_without_a_role_is_given_no_other(visit):
+    pages = visit().upload("a.csv", b"item,rater 1,rater 2\n" + b"".join(b"i%d,x,y\n" % n for n in range(9)))
+    pages.enter("Role of item", "none")
+    assert pages.fields["Role of item"].value == "none"
+
+
+def test_a_kept_study_whose_reading_is_lost_is_accepted_like_any_other(visit, tmp_path):
+    pages = visit(unpacked("version-1-guessed", tmp_path / "studies")["misread"]["id"])
+    pages.click(ACCEPT)
+    stored = pages.stored
+    assert (stored.outcome.error, stored.study.labels, len(stored.recipe.edits)) == (None, ["NO", "YES"], 1)
 
 
 def test_files_may_be_questions(visit):

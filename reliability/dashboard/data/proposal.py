@@ -10,7 +10,8 @@ from itertools import islice
 
 from reliability.analysis.results import Analysis
 from reliability.dashboard.data.roles import with_changes
-from reliability.dashboard.dataset import Dataset, Outcome
+from reliability.dashboard.dataset import Dataset
+from reliability.dashboard.outcome import Outcome
 from reliability.notices.errors import MOST_OFFERED, Fix, InputError, WhichReadingError
 from reliability.reading.building import build_study, plan_sources, question_names
 from reliability.reading.detect import files

@@ -86,6 +86,9 @@ def with_role(options: ReadOptions, sheet: Sheet, columns: Sequence[str], role: 
     changed = [each for each in after if after[each] != before[each]]
     changes = _shape(sheet, after, role) if set(changed) & set(_OF_SHAPE) else {}
     changes |= {each: _as_option(each, after[each]) for each in changed}
+    if role == NO_ROLE and not after["text"]:
+        # Or the column that was just freed would be taken for the item's text.
+        changes["text"] = ""
     return _for_files(options, sheet, changes)
 
 

@@ -140,5 +140,5 @@ def _labels(dataset: Dataset, shown: Proposal, name: str) -> None:
     control("level", level, width=290, index=0 if level else None)
     needs_order = own.kind.ordered and any(number(label) is None for label in labels)
     if (own.order or needs_order) and "level" not in asked:
-        control("order", own.order, width=400, placeholder="Pick them one by one, lowest first")
+        control("order", own.order, width=450, placeholder="Pick them one by one, lowest first")
     control("missing", own.missing, width=220, accept_new_options=True)
