@@ -156,7 +156,7 @@ def _questions_of_shape(study: Study, shape: str) -> list[str] | None:
 
 
 def _as_it_stands(sources: list[Source], options: ReadOptions) -> Found | None:
-    """Of a study that release 2 never showed: the proved reading, or the likeliest that uses all columns."""
+    """Of a study that release 2 never showed: the proved reading, or that of a plain sheet."""
     try:
         planned = plan_sources(sources, options)
     except InputError:
@@ -165,8 +165,10 @@ def _as_it_stands(sources: list[Source], options: ReadOptions) -> Found | None:
         found = _read(sources, options)
     else:
         fixes = [fix for fix in islice(planned.readings(), MOST_OFFERED) if "files" not in fix.options]
-        read = filter(None, (_read(sources, replace(options, **fix.options)) for fix in fixes))
-        found = next(filter(_uses_every_column, read), None)
+        read = list(filter(None, (_read(sources, replace(options, **fix.options)) for fix in fixes)))
+        # A less likely reading may add raters to the likeliest, but not make other questions.
+        alike = (each for each in read if each.study.questions == read[0].study.questions)
+        found = next(filter(_is_a_plain_sheet, alike), None)
     if not found or options.question or not found.study.has_several:
         return found
     if any(piece.plan.layout != "wide" or piece.plan.question_column for piece in found.planned.pieces):
@@ -180,5 +182,10 @@ def _as_it_stands(sources: list[Source], options: ReadOptions) -> Found | None:
     return _read(sources, replace(found.options, question=tuple(order))) or found
 
 
-def _uses_every_column(found: Found) -> bool:
-    return not any(piece.plan.free(piece.body) for piece in found.planned.pieces)
+def _is_a_plain_sheet(found: Found) -> bool:
+    """Whether one column names the items, all others are raters', and no two questions share a label."""
+    labels = [label for each in found.study.by_name.values() for label in each.scale.labels]
+    return len(set(labels)) == len(labels) and all(
+        piece.plan.layout == "wide" and len(piece.plan.item) == 1 and not piece.plan.free(piece.body)
+        for piece in found.planned.pieces
+    )

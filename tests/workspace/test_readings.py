@@ -124,6 +124,21 @@ def test_edits_that_would_leave_other_ratings_are_not_passed_over(tmp_path):
     assert (later.study, type(later.outcome.error)) == (None, WhichReadingError)
 
 
+@pytest.mark.parametrize(("tones", "is_asked"), [(("warm", "cold"), False), (("cat", "dog"), True)])
+def test_without_a_recorded_shape_only_a_plain_sheet_is_taken_unproved(tmp_path, tones, is_asked):
+    header = ["id", *(f"{one}_{other}" for one in ("north", "south") for other in ("east", "west"))]
+    rows = [
+        [f"i{n}", *(each[(n + (n % 7 == nth)) % 2] for each in (("cat", "dog"), tones) for nth in range(2))]
+        for n in range(30)
+    ]
+    dataset = upload(tab(tmp_path), a=as_csv([header, *rows]).encode())
+    assert isinstance(dataset.outcome.error, WhichReadingError)
+    as_left_by_release_2(tmp_path, dataset)
+    with closing(sqlite3.connect(tmp_path / "workspace.sqlite")) as db, db:
+        db.execute("UPDATE studies SET verdict = ''")
+    assert (tab(tmp_path, dataset.id).current.study is None) == is_asked
+
+
 def test_the_version_2_workspace_opens_whole(tmp_path):
     for held in unpacked("version-2", tmp_path).values():
         assert results(tab(tmp_path, held["id"]).current) == held["questions"]
