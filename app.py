@@ -4,9 +4,8 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from reliability.dashboard import downloads, navigation, shell, visitors
-from reliability.dashboard.browser import ScriptInPages
-from reliability.dashboard.input_order import InputOrder
 from reliability.dashboard.launch import lifespan
+from reliability.dashboard.streamlit_internals import InputOrder, ScriptInPages
 
 
 def main() -> None:
@@ -18,5 +17,5 @@ app = st.App(
     main,
     lifespan=lifespan,
     routes=[*downloads.ROUTES, *navigation.ROUTES],
-    middleware=[Middleware(ScriptInPages, key=visitors.key), Middleware(InputOrder)],
+    middleware=[Middleware(ScriptInPages, key=visitors.key_for_browser), Middleware(InputOrder)],
 )

@@ -13,7 +13,7 @@ from playwright.sync_api import Browser
 from benchmarks.frames import long_frame
 from benchmarks.processes import seconds_of
 from benchmarks.tables import print_table
-from reliability.dashboard import summaries
+from reliability.dashboard import study_list
 from tests.browser.driver import Visitor, chromium, dashboard
 from tests.workspace.tabs import sheet, tab, upload
 
@@ -59,7 +59,7 @@ def listing(browser: Browser, folder: Path) -> Row:
         for nth in range(size):
             dataset = upload(tab(folder / str(size)), **{f"study {nth}": sheet(nth)})
             # Those beyond the first page are never drawn, so any verdict will do.
-            noted = summaries.note(dataset, with_verdict=nth >= size - 10)
+            noted = study_list.note_summary(dataset, with_verdict=nth >= size - 10)
             dataset.journal.summarize(replace(noted, verdict=noted.verdict or "Not drawn."))
     with dashboard("--workspace", folder / "5") as short, dashboard("--workspace", folder / "500") as long:
         visitors, times = [Visitor(browser, server, "studies") for server in (short, long)], ([], [])

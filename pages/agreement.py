@@ -7,8 +7,8 @@ from reliability.analysis.tables import categories as category_tables
 from reliability.analysis.tables import dataset as dataset_tables
 from reliability.analysis.tables import runs as run_tables
 from reliability.dashboard import controls, display, shell
+from reliability.dashboard.controls import one_run
 from reliability.dashboard.kinds import pages_of
-from reliability.dashboard.pickers import one_run
 from reliability.dashboard.text import say
 from reliability.dashboard.what_if import try_edit
 from reliability.dashboard.workspace import current

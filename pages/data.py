@@ -7,25 +7,15 @@ import streamlit as st
 from reliability.analysis.notices import reading_notices
 from reliability.dashboard import controls, navigation, shell
 from reliability.dashboard.data import loading, screen, status
-from reliability.dashboard.data.labels import labels_tab
-from reliability.dashboard.data.proposal import open_question, results_of
-from reliability.dashboard.data.rows import command_tab, rows_tab
-from reliability.dashboard.data.runs import runs_tab
-from reliability.dashboard.data.tables import files_tab
-from reliability.dashboard.studies.whereabouts import where_data_is_kept
+from reliability.dashboard.data.more_options import more_options
+from reliability.dashboard.data.proposal import results_of
+from reliability.dashboard.entrance import where_data_is_kept
 from reliability.dashboard.text import say
 from reliability.dashboard.workspace import current
 
 dataset = current()
 analysis = results_of(dataset)
 notices = reading_notices(analysis) if analysis else []
-
-
-def more_options() -> None:
-    views = {"Files": files_tab}
-    if not open_question(dataset):
-        views |= {"Labels": labels_tab, "Runs": runs_tab, "Rows used": rows_tab, "Command line": command_tab}
-    controls.tabs("data", {title: partial(view, dataset) for title, view in views.items()})
 
 
 say("Data" if dataset.files else "Can you trust your labels?", "title")
@@ -52,7 +42,7 @@ with actions, st.container(horizontal=True, gap="xsmall"):
 
 if dataset.files:
     loading.file_list()
-    controls.on_request("More options", more_options)
+    controls.on_request("More options", partial(more_options, dataset))
     status.all_notes(dataset, notices)
 else:
     say(

@@ -6,8 +6,8 @@ import streamlit as st
 
 from reliability.analysis.tables import dataset as dataset_tables
 from reliability.dashboard import controls, deciding, display, shell
+from reliability.dashboard.controls import one_run
 from reliability.dashboard.kinds import Tabs, pages_of
-from reliability.dashboard.pickers import one_run
 from reliability.dashboard.text import say
 from reliability.export import handover
 from reliability.export.spreadsheets import to_sheet

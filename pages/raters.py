@@ -10,8 +10,8 @@ from reliability.analysis.raters import MOST_RATERS, judges, out_of_line, rater_
 from reliability.analysis.tables import raters as rater_tables
 from reliability.analysis.tables.questions import raters_across_questions
 from reliability.dashboard import controls, display, shell
+from reliability.dashboard.controls import one_run
 from reliability.dashboard.kinds import pages_of
-from reliability.dashboard.pickers import one_run
 from reliability.dashboard.text import say
 from reliability.dashboard.what_if import apply_edit, try_edit
 from reliability.dashboard.workspace import current

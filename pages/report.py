@@ -7,8 +7,7 @@ import streamlit as st
 from reliability.dashboard import controls, display, exports, shell
 from reliability.dashboard.cards import comparison_table
 from reliability.dashboard.data.proposal import results_of
-from reliability.dashboard.provenance_form import provenance_form
-from reliability.dashboard.studies.comparing import compared_studies
+from reliability.dashboard.study_list import compared_studies
 from reliability.dashboard.text import say
 from reliability.dashboard.turns import taking_turns
 from reliability.dashboard.workspace import current, workspace
@@ -18,6 +17,47 @@ from reliability.notices.wording import names
 from reliability.presentation.comparison import compare
 from reliability.presentation.methods_text import methods_paragraph
 from reliability.scorecard import Comparison, Scorecard
+from reliability.study.provenance import BIASES, FACTS
+
+
+def provenance_form(run_names: list[str]) -> None:
+    dataset = current()
+    say("All of this is optional. It goes into the PDF, the JSON and the saved study.", "note")
+    left, right = st.columns(2)
+    with left:
+        controls.bound(
+            st.text_input,
+            "Dataset name",
+            dataset.provenance.title,
+            dataset.rename,
+        )
+    with right:
+        run = controls.pick(
+            "Describe",
+            ["", *run_names],
+            "described run",
+            format_func=lambda name: f"The run {name}" if name else "The whole dataset",
+            help="For a run, fill in only what differs from the whole dataset.",
+        )
+    _fields(FACTS, run)
+    say("Cognitive biases", "heading")
+    say("For each bias that you considered, say what was done about it.", "note")
+    _fields(BIASES, run)
+
+
+def _fields(titles: dict[str, str], run: str) -> None:
+    described = current().provenance
+    own = described.runs.get(run, {}) if run else described.dataset
+    for nth, (key, title) in enumerate(titles.items()):
+        if nth % 2 == 0:
+            columns = st.columns(2)
+        with columns[nth % 2]:
+            inherited = described.dataset.get(key, "") if run else ""
+            report = partial(current().describe, run, key)
+            controls.bound(
+                st.text_input, title, own.get(key, ""), report, name=f"{run}-{key}", placeholder=inherited
+            )
+
 
 analysis = shell.begin("Report").whole
 shell.work_through(analysis, analysis.each)

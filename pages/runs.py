@@ -10,9 +10,9 @@ from reliability.analysis.tables import categories as category_tables
 from reliability.analysis.tables import items as item_tables
 from reliability.analysis.tables import pairs as pair_tables
 from reliability.dashboard import controls, display, shell
+from reliability.dashboard.controls import two_runs
 from reliability.dashboard.item_list import item_list
 from reliability.dashboard.kinds import Tabs, pages_of
-from reliability.dashboard.pickers import two_runs
 from reliability.dashboard.text import say
 from reliability.dashboard.workspace import current
 from reliability.presentation import answers

@@ -5,7 +5,7 @@ from http.client import HTTPConnection
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from reliability.dashboard.input_order import InputOrder
+from reliability.dashboard.streamlit_internals import InputOrder
 from tests.browser.driver import dashboard
 
 

@@ -48,7 +48,7 @@ window.reliability = (() => {
     if (field.matches(fields)) typed = { field, text: field.value, isSent: false };
   }, true);
 
-  // A quick click would share a message with the text before it. See input_order.py for why it must not.
+  // A quick click would share a message with the text before it. See InputOrder for why it must not.
   let putOff = null;
   addEventListener("click", (event) => {
     const button = event.target.closest?.(".stButton button");
@@ -60,7 +60,7 @@ window.reliability = (() => {
     }, 30);
   }, true);
 
-  // From a lost connection until the page is drawn again: see resuming.py.
+  // From a lost connection until the page is drawn again: see redraw_on_reconnecting.
   let outage = null, socket = null, keyName = null, selections = "";
   window.WebSocket = class extends WebSocket {
     constructor(url, [protocol, xsrf, session = "new"]) {

@@ -10,6 +10,9 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from reliability.analysis.pair_results import PairResults
+from reliability.analysis.results import Analysis
+from reliability.analysis.run_results import RunResults
 from reliability.dashboard.dataset import Dataset
 from reliability.dashboard.workspace import current
 from reliability.study.fields import options_of
@@ -187,3 +190,20 @@ def option_control(
 
 def _optional_number(label: str, **more: Any) -> None:
     st.number_input(label, value=None, **more)
+
+
+def one_run(analysis: Analysis, *, last: bool = False) -> RunResults:
+    """With `last`, a choice of its own that starts at the last run."""
+    names = analysis.study.run_names
+    kept, default = ("latest run", names[-1]) if last else ("run", None)
+    return analysis.runs[names.index(pick("Run", names, kept, default, width=340)) if names[1:] else 0]
+
+
+def two_runs(analysis: Analysis) -> PairResults:
+    """In the order chosen, so that "before" and "after" are the user's."""
+    names = analysis.study.run_names
+    with st.container(horizontal=True):
+        first = pick("First run", names, "first run", width=260)
+        second = pick("Second run", [name for name in names if name != first], "second run", width=260)
+    runs = (analysis.runs[names.index(name)] for name in (first, second))
+    return analysis.pair_of(*runs)

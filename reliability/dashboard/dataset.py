@@ -362,6 +362,11 @@ class Dataset:
         name, known = self.focus.get("question"), self.outcome.questions
         return name if name in known and len(known) > 1 else None
 
+    def picked(self, analysis: Analysis) -> Analysis:
+        """The picked question's results; the main one's while none is."""
+        name = self.question
+        return analysis.of(name) if name and name in analysis.study.by_name else analysis
+
     def choose_for_question(self, **options: Any) -> None:
         """For the picked question alone, if there is one."""
         self.choose(**(self.options.in_questions([self.question], options) if self.question else options))

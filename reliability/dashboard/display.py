@@ -1,7 +1,10 @@
 """Charts, tables and downloads, as every page shows them."""
 
 from collections.abc import Callable
+from html import escape
+from itertools import accumulate
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 import pandas as pd
@@ -12,11 +15,12 @@ from reliability.analysis.notices import edit_notices
 from reliability.analysis.tables.items import as_text
 from reliability.dashboard import downloads
 from reliability.dashboard.text import say
-from reliability.dashboard.vote_image import IMAGE_WIDTH, vote_image
 from reliability.dashboard.workspace import current
 from reliability.export.figures import figure
 from reliability.export.spreadsheets import to_csv
+from reliability.notices.wording import one_line
 from reliability.presentation.blocks import Chart
+from reliability.presentation.charts.votes import bar
 from reliability.presentation.formats import NOTHING
 from reliability.presentation.tables import readable, term_of, with_titled_runs, written
 from reliability.stats.arrays import Ints
@@ -131,7 +135,7 @@ def _cells(column: str, values: pd.Series) -> Any:
     """Numbers stay numbers, so that a click on the heading sorts them."""
     form = term_of(column).form
     if _holds_votes(values):
-        return list(map(vote_image, values))
+        return list(map(_vote_image, values))
     if form in ("p", "yes"):
         return [written(column, value) for value in values]
     if form in _DECIMALS and values.dtype.kind == "f":
@@ -168,3 +172,24 @@ def download(label: str, ending: str, make: Callable[[], bytes | str], **more: A
     """`make` runs only after a click."""
     file_name = downloads.file_name(current().public_title, ending)
     downloads.button(label, file_name, make, **{"key": f"download-{ending}"} | more)
+
+
+IMAGE_WIDTH, IMAGE_HEIGHT, CHARACTER_WIDTH = 200, 28, 6.4
+
+
+def _vote_image(votes: Votes) -> str | None:
+    """An item's votes as a picture, which is all that a table's cell can draw."""
+    segments = bar(votes, int(IMAGE_WIDTH / CHARACTER_WIDTH)).segments
+    ends = accumulate(each.share * IMAGE_WIDTH for each in segments)
+    parts = "".join(
+        f'<rect x="{end - width:.1f}" y="4" width="{max(width - 1, 0.5):.1f}" height="20" '
+        f'fill="{each.colour}"/>'
+        f'<text x="{end - width / 2:.1f}" y="18">{escape(one_line(each.label))}</text>'
+        for each, end in zip(segments, ends, strict=True)
+        for width in [each.share * IMAGE_WIDTH]
+    )
+    picture = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{IMAGE_WIDTH}" height="{IMAGE_HEIGHT}" fill="white" '
+        f'font-family="sans-serif" font-size="11" text-anchor="middle">{parts}</svg>'
+    )
+    return f"data:image/svg+xml,{quote(picture)}" if segments else None

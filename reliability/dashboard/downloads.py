@@ -17,7 +17,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 from streamlit.delta_generator import DeltaGenerator
 
-from reliability.dashboard import browser
+from reliability.dashboard import streamlit_internals
 from reliability.dashboard.text import literal
 from reliability.dashboard.workspace import current
 from reliability.notices.errors import InputError
@@ -100,7 +100,7 @@ def _make(outbox: _Outbox, key: str) -> None:
 def _announce(outbox: _Outbox) -> None:
     outbox.made = {ticket: name for ticket, name in outbox.made.items() if ticket in _waiting}
     if outbox.made:
-        browser.call(outbox.place, "collect", list(outbox.made.items()))
+        streamlit_internals.call_script(outbox.place, "collect", list(outbox.made.items()))
     else:
         outbox.place.empty()
 

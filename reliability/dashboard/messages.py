@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-from reliability.dashboard import browser, files
+from reliability.dashboard import files, streamlit_internals
 from reliability.dashboard.dataset import Dataset
 from reliability.dashboard.text import alert, say
 from reliability.dashboard.workspace import Workspace
@@ -37,7 +37,9 @@ def show(space: Workspace) -> None:
     ]
     if any(troubles):
         # Whoever has scrolled down to a field must not miss that it was not kept.
-        browser.call(st.container(key="unseen-trouble"), "scrollToTop", hash(tuple(troubles)))
+        streamlit_internals.call_script(
+            st.container(key="unseen-trouble"), "scrollToTop", hash(tuple(troubles))
+        )
 
 
 def of_study(dataset: Dataset) -> None:

@@ -1,13 +1,20 @@
-"""The pages. One that has nothing to say stays out of the navigation, but keeps its address."""
+"""Where a tab is: its page, the study in its address, and the selections that outlive a restart."""
 
+import ast
 from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
 import streamlit as st
 from starlette.requests import Request
 from starlette.responses import RedirectResponse
 from starlette.routing import Route
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.navigation.page import Page
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from reliability.dashboard import entrance, streamlit_internals, visitors
+from reliability.dashboard.bundle import demos
 from reliability.dashboard.workspace import Workspace
 from reliability.storage.workspace.errors import WorkspaceError
 from reliability.storage.workspace.shelf import LOCAL
@@ -28,9 +35,19 @@ _OF_RESULTS: dict[str, Callable[[Study], bool]] = {
     "report": lambda _: True,
 }
 _LISTED = "listed pages"
+_ADDRESS_KEYS = ("study", "demo", "question")
+# What a link to a study carries, so that it is followed even on the page that is showing.
+LINK = "open"
+_HELD_IN_MEMORY = (
+    "That study is not here. This server holds a study only until its tab is closed or refreshed, or the "
+    "server stops."
+)
+# The selections come back at twice this size in a request's header, of which servers take 8 kB.
+SELECTION_BYTES = 3_000
 
 
 def open_page() -> Page:
+    """The page to show. One that has nothing to say stays out of the navigation, but keeps its address."""
     listed = st.session_state.get(_LISTED, {HOME})
     pages = [
         st.Page(
@@ -80,3 +97,68 @@ async def _go_home(request: Request) -> RedirectResponse:
 
 # Streamlit gives the first page no address but the root. The second is for a server under a base path.
 ROUTES = [Route(path, _go_home) for path in (f"/{HOME}", f"/{{base:path}}/{HOME}")]
+
+
+def follow_address(space: Workspace, page: str) -> None:
+    """Only when the visitor went somewhere. An input on a page may carry an address that is out of date."""
+    earlier, context = st.session_state["address"], get_script_run_ctx()
+    linked = st.query_params.get(LINK)
+    if earlier == page and not linked and not (context and context.is_history_navigation):
+        return
+    study, demo, question = (st.query_params.get(key) for key in _ADDRESS_KEYS)
+    study = linked or study
+    start_files = visitors.start_files() if earlier is None and not entrance.is_guest() else {}
+    st.session_state["address"] = page
+    if earlier != page:
+        space.refusals, space.remarks, space.current.journal.news = [], [], []
+        space.current.journal.refusal = ""
+    if study:
+        space.open(study)
+        if space.current.id != study and not space.shelf.folder and earlier is None:
+            space.refusals = []
+            space.open_files(start_files)
+            space.remarks = [] if entrance.is_guest() else [_HELD_IN_MEMORY]
+    elif demo and demo in demos():
+        tried = next((each for each in reversed(space.datasets) if each.recipe.demo == demo), None)
+        space.open(tried.id) if tried else space.open_demo(demo)
+    else:
+        space.open_files(start_files)
+    if (study or demo or question) and not linked:
+        space.current.focus["question"] = question or ""
+
+
+def write_address(space: Workspace) -> None:
+    dataset = space.current
+    if dataset.journal.is_trial:
+        wanted = {"demo": dataset.recipe.demo}
+    else:
+        wanted = {"study": dataset.id} if dataset.journal.history else {}
+    if wanted and dataset.focus.get("question"):
+        wanted["question"] = dataset.focus["question"]
+    if st.query_params.to_dict() != wanted:
+        st.query_params.from_dict(wanted)
+
+
+def keep_selections(place: DeltaGenerator, space: Workspace) -> None:
+    """Hands the browser what the pages have selected. A new session first takes back what it holds."""
+    focuses = (space.focus, space.current.focus)
+    if not st.session_state.get("resumed"):
+        st.session_state["resumed"] = True
+        with suppress(ValueError, SyntaxError):
+            for nth, name, value in ast.literal_eval(
+                bytes.fromhex(streamlit_internals.offered().selections).decode()
+            ):
+                focuses[nth].setdefault(name, value)
+    entries = [(nth, *entry) for nth, focus in enumerate(focuses) for entry in focus.items()]
+    written = b""
+    for entry in sorted((f"{each!r},".encode() for each in entries if _is_plain(each)), key=len):
+        if len(written) + len(entry) <= SELECTION_BYTES:
+            written += entry
+    streamlit_internals.call_script(place, "keepSelections", written.hex())
+
+
+def _is_plain(value: Any) -> bool:
+    """Whether it is a selection that can be written down, and not a result that was kept."""
+    if type(value) in (list, tuple):
+        return all(map(_is_plain, value))
+    return value is None or type(value) in (str, int, float, bool)

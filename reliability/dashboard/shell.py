@@ -10,20 +10,10 @@ import streamlit as st
 from reliability.analysis import progress
 from reliability.analysis.notices import edit_notices
 from reliability.analysis.results import Analysis
-from reliability.dashboard import (
-    address,
-    browser,
-    downloads,
-    entrance,
-    messages,
-    navigation,
-    resuming,
-    summaries,
-)
+from reliability.dashboard import downloads, entrance, messages, navigation, streamlit_internals, study_list
 from reliability.dashboard.data.loading import demo_buttons, recent_studies
 from reliability.dashboard.data.proposal import results_of
 from reliability.dashboard.dataset import Dataset
-from reliability.dashboard.pickers import picked
 from reliability.dashboard.study_bar import study_bar
 from reliability.dashboard.text import say
 from reliability.dashboard.turns import taking_turns
@@ -37,29 +27,29 @@ def show(page: Any) -> None:
     st.set_page_config(page_title=f"{page.title} · Annotation reliability", layout="wide")
     st.html(Path(__file__).with_name("style.css"))
     unseen = st.container(key="unseen")
-    resuming.redraw_on_reconnecting(unseen)
+    streamlit_internals.redraw_on_reconnecting(unseen)
     if not entrance.admit():
         return
     space, is_of_a_study = workspace(), page.title != "Studies"
     with unseen:
-        browser.call(st.container(), "returnToAddress")
+        streamlit_internals.call_script(st.container(), "returnToAddress")
         outbox = st.empty()
     with st.spinner("Opening…", show_time=True):
-        address.follow(space, page.title)
+        navigation.follow_address(space, page.title)
         space.catch_up()
     with taking_turns(space.is_reading_much or (is_of_a_study and space.current.is_large)):
         with st.spinner("Reading the files…", show_time=True):
             space.take_in()
             dataset = space.current
             analysis = results_of(dataset) if is_of_a_study else None
-        address.write(space)
-        resuming.keep_selections(unseen, space)
+        navigation.write_address(space)
+        navigation.keep_selections(unseen, space)
         navigation.list_pages(space, page.title.lower(), analysis.study if analysis else None)
         downloads.prepare(outbox, page.title)
         # A container of its own keeps the page's elements in place when these come and go.
         with st.container():
             if is_of_a_study and dataset.journal.history:
-                summaries.note(dataset)
+                study_list.note_summary(dataset)
                 study_bar(dataset, analysis, page.title)
                 messages.of_study(dataset)
             messages.show(space)
@@ -88,7 +78,7 @@ def begin(title: str) -> Analysis:
         st.stop()
     with st.container():
         _caveats(dataset, analysis)
-    return picked(analysis)
+    return dataset.picked(analysis)
 
 
 def link(page: str, label: str) -> None:
@@ -108,7 +98,7 @@ def work_through(analysis: Analysis, others: Iterable[Analysis] = ()) -> None:
     place.empty()
     # A page of one question must not compute the others.
     if others or not analysis.study.has_several:
-        summaries.note(current(), with_verdict=True)
+        study_list.note_summary(current(), with_verdict=True)
 
 
 def _caveats(dataset: Dataset, analysis: Analysis) -> None:

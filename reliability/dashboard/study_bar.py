@@ -1,4 +1,4 @@
-"""Above every page of a study: its name, undoing, its history and saving."""
+"""Above every page of a study: its name, the picked question, undoing, its history and saving."""
 
 from functools import partial
 
@@ -6,16 +6,19 @@ import streamlit as st
 
 from reliability.analysis.results import Analysis
 from reliability.dashboard import controls, display
+from reliability.dashboard.data.proposal import open_question
 from reliability.dashboard.dataset import Dataset
-from reliability.dashboard.pickers import question_picker
-from reliability.dashboard.text import literal, say
-from reliability.dashboard.times import when
+from reliability.dashboard.text import literal, say, when
+from reliability.dashboard.workspace import current
 from reliability.notices.wording import sentence_case, shorten
 from reliability.storage.opening import SUFFIX
 from reliability.storage.workspace.history import Change, to_redo, to_undo, undone
 from reliability.storage.workspace.journal import Journal
 
 CHANGES_SHOWN = 8
+ALL_QUESTIONS = "All questions"
+# The pages that have something to say about all questions at once.
+_WITH_ALL = ("Data", "Scorecard", "Report")
 
 
 def study_bar(dataset: Dataset, analysis: Analysis | None, page: str) -> None:
@@ -25,7 +28,7 @@ def study_bar(dataset: Dataset, analysis: Analysis | None, page: str) -> None:
             f" · shared by {shorten(journal.owner)}, to {journal.role}" if journal.role != "owner" else ""
         )
         say(shorten(dataset.title) + shared, "note")
-        question_picker(analysis, page)
+        _question_picker(analysis, page)
         st.space("stretch")
         unsaved = st.empty()
         # A study that was only just opened has nothing to look back on.
@@ -95,3 +98,27 @@ def _history(journal: Journal) -> None:
                 st.button(
                     "Undo", key=f"undo-{change.id}", on_click=journal.undo, args=(change,), type="tertiary"
                 )
+
+
+def _question_picker(analysis: Analysis | None, page: str) -> None:
+    """The Data page also lists the questions that could not be scored, so that they can be mended."""
+    dataset = current()
+    known = (
+        list(dataset.outcome.questions) if page == "Data" else analysis.study.questions if analysis else []
+    )
+    if len(known) < 2 or open_question(dataset):
+        return
+    options = [*[""] * (page in _WITH_ALL), *known]
+    is_fixed = page == "Report"
+    controls.bound(
+        st.selectbox,
+        "Question",
+        dataset.question if dataset.question in known and not is_fixed else options[0],
+        controls.remember("question"),
+        name="question picker",
+        options=options,
+        format_func=lambda name: shorten(name, 80) or ALL_QUESTIONS,
+        disabled=is_fixed,
+        label_visibility="collapsed",
+        width=300,
+    )

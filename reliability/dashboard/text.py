@@ -1,8 +1,10 @@
 """Text on a page. Streamlit reads Markdown nearly everywhere, so users' text only goes through here."""
 
 import re
+from datetime import UTC, datetime, tzinfo
 from html import escape
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 import streamlit as st
 
@@ -32,3 +34,18 @@ def literal(text: str) -> str:
         r"[:@]|(?<=www)\.|[-<>~](?=[-=>])", rf"\g<0>{_WORD_JOINER}", one_line(text), flags=re.IGNORECASE
     )
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", broken)
+
+
+def when(seconds: float) -> str:
+    zone = _zone()
+    then, now = datetime.fromtimestamp(seconds, zone), datetime.now(zone)
+    days = {0: "today", 1: "yesterday"}
+    day = days.get((now.date() - then.date()).days) or f"{then.day} {then:%b %Y}"
+    return f"{day}, {then:%H:%M}"
+
+
+def _zone() -> tzinfo:
+    try:
+        return ZoneInfo(st.context.timezone or "")
+    except (LookupError, ValueError, OSError):
+        return UTC

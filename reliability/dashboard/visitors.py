@@ -4,19 +4,23 @@ A server for this machine alone has an owner, whose browser holds a key. On any 
 neither that key nor a sign-in gets an empty shelf in memory.
 """
 
+import hashlib
 import json
 import os
+import secrets
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from reliability.dashboard import browser
+from reliability.dashboard import streamlit_internals
 from reliability.dashboard.bundle import QUOTA, START_FILES, WORKSPACE
-from reliability.dashboard.owner_key import OwnerKey, owner_key
+from reliability.storage.workspace.database import Database
+from reliability.storage.workspace.errors import WorkspaceError
 from reliability.storage.workspace.shelf import LOCAL, Shelf
 
 THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
@@ -24,6 +28,21 @@ THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
 FROM_HEADER = "reliability_visitor"
 QUOTA_MEGABYTES = 5_000
 Option = Callable[[str], Any]
+
+
+@dataclass(frozen=True)
+class OwnerKey:
+    """The key that tells the owner's browser from those of the machine's other accounts.
+
+    The browser gets it once, in the address, and keeps it in its local storage: a cookie would also go to
+    every other server on this machine. It keeps one under each `name`, as workspaces may share a port.
+    """
+
+    name: str
+    secret: str = field(repr=False)
+
+    def matches(self, offered: str) -> bool:
+        return secrets.compare_digest(offered.encode(), self.secret.encode())
 
 
 class NotAdmittedError(Exception):
@@ -78,7 +97,9 @@ def identify() -> Visitor:
     if (own := key()) is None:
         return Visitor()
     return (
-        Visitor(folder=workspace_folder()) if own.matches(browser.offered().key) else Visitor(is_guest=True)
+        Visitor(folder=workspace_folder())
+        if own.matches(streamlit_internals.offered().key)
+        else Visitor(is_guest=True)
     )
 
 
@@ -118,3 +139,39 @@ def is_for_this_machine(option: Option) -> bool:
         and not option("server.corsAllowedOrigins")
         and not option("server.baseUrlPath")
     )
+
+
+KEY_FILE, KEY_BYTES = "owner.key", 24
+
+
+def owner_key(workspace: Path | None) -> OwnerKey:
+    """The workspace's key. Where none can be kept, it is one that lasts until the server stops."""
+    name, secret = hashlib.sha256(ascii(workspace).encode()).hexdigest()[:12], secrets.token_hex(KEY_BYTES)
+    if workspace:
+        with suppress(OSError, WorkspaceError):
+            secret = _stored(workspace) or _store(workspace, secret)
+    return OwnerKey(name, secret)
+
+
+def _stored(workspace: Path) -> str:
+    """Blank if the file is missing or damaged."""
+    path = workspace / KEY_FILE
+    key = path.read_bytes().strip() if path.exists() else b""
+    return key.decode() if len(key) == 2 * KEY_BYTES and key.isalnum() else ""
+
+
+def _store(workspace: Path, secret: str) -> str:
+    # This makes the folder private, and lets two servers that start at once agree.
+    with Database(workspace).writing():
+        if not _stored(workspace):
+            path = workspace / KEY_FILE
+            path.unlink(missing_ok=True)
+            path.touch(0o600, exist_ok=False)
+            path.write_text(secret, encoding="ascii")
+        return _stored(workspace)
+
+
+def key_for_browser(token: str) -> tuple[str | None, bool]:
+    """The name under which a browser keeps the key, and whether the `token` in its address is that key."""
+    own = key()
+    return (own.name, own.matches(token)) if own else (None, False)

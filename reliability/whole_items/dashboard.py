@@ -17,9 +17,9 @@ from reliability.analysis.tables import items as item_tables
 from reliability.analysis.tables import raters as rater_tables
 from reliability.analysis.tables import runs as run_tables
 from reliability.dashboard import controls, display, shell
+from reliability.dashboard.controls import one_run, two_runs
 from reliability.dashboard.item_list import item_list
 from reliability.dashboard.kinds import Choices, Tabs
-from reliability.dashboard.pickers import one_run, two_runs
 from reliability.dashboard.text import literal, say
 from reliability.dashboard.workspace import current
 from reliability.export import handover

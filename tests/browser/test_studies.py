@@ -11,7 +11,7 @@ from io import BytesIO
 import pytest
 from playwright.sync_api import expect
 
-from reliability.dashboard.summaries import verdict_of
+from reliability.dashboard.study_list import verdict_of
 from reliability.storage.workspace.database import Database
 from tests.browser.driver import dashboard, free_port
 from tests.files import DEMOS, read

@@ -15,7 +15,7 @@ from functools import partial
 import pytest
 
 from benchmarks.processes import seconds_of
-from reliability.dashboard import summaries
+from reliability.dashboard import study_list
 from reliability.dashboard.bundle import ROOT
 from reliability.storage.workspace.database import FILE_NAME, MIGRATIONS
 from reliability.storage.workspace.errors import DiskError
@@ -141,7 +141,7 @@ def test_a_lost_or_altered_file_is_never_scored_and_can_be_uploaded_again(tmp_pa
     path = tmp_path / "files" / first.files[0].sha256
     path.write_bytes(content) if content else path.unlink()
     space = tab(tmp_path, first.id)
-    assert (space.current.study, summaries.note(space.current).verdict) == (None, summaries.UNREAD)
+    assert (space.current.study, study_list.note_summary(space.current).verdict) == (None, study_list.UNREAD)
     assert "a.csv is missing or damaged" in str(space.current.outcome.error)
     assert ratings(upload(space, a=sheet(1)).study) == ratings(first.study)
     assert path.read_bytes() == sheet(1)

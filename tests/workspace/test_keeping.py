@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from reliability.dashboard import files, summaries
+from reliability.dashboard import files, study_list
 from reliability.storage.originals import RECIPE, STATED
 from reliability.storage.workspace.history import to_redo, to_undo
 from reliability.study.options import ReadOptions
@@ -236,9 +236,9 @@ def test_originals_that_do_not_give_the_saved_ratings_are_not_used(tmp_path, fau
 def test_the_list_keeps_a_verdict_until_it_may_be_wrong(tmp_path):
     space = tab(tmp_path)
     dataset = upload(space, a=sheet())
-    noted = summaries.note(dataset, with_verdict=True)
+    noted = study_list.note_summary(dataset, with_verdict=True)
     assert "36 ratings" in noted.size
-    assert noted.verdict == summaries.verdict_of(dataset.analysis)
+    assert noted.verdict == study_list.verdict_of(dataset.analysis)
     dataset.rename("Ärger")
     assert [each.summary for each in space.shelf.listings("äRG")] == [noted]
     dataset.choose(missing=("bird",))

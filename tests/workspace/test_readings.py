@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from reliability.dashboard import summaries
+from reliability.dashboard import study_list
 from reliability.notices.errors import WhichReadingError
 from reliability.reading import planning, question_reader
 from reliability.reading.ratings import level
@@ -45,7 +45,7 @@ def results(dataset):
 
 def as_left_by_release_2(folder, dataset):
     """Only the size and shape stay, and none of the choices."""
-    summaries.note(dataset)
+    study_list.note_summary(dataset)
     with closing(sqlite3.connect(folder / "workspace.sqlite")) as db, db:
         db.execute("DELETE FROM entries WHERE key GLOB 'options/*'")
         db.execute("DROP TABLE readings")

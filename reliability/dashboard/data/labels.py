@@ -9,7 +9,6 @@ from reliability.dashboard import controls, display
 from reliability.dashboard.data.proposal import Proposal, proposal
 from reliability.dashboard.dataset import Dataset
 from reliability.dashboard.kinds import pages_of
-from reliability.dashboard.pickers import picked
 from reliability.dashboard.text import literal, say
 from reliability.notices.errors import InputError
 from reliability.notices.wording import quoted
@@ -27,7 +26,7 @@ def labels_tab(dataset: Dataset) -> None:
     is_for_all = len(shown.questions) > 1 and not dataset.question
     labels = [] if is_for_all else known_labels(shown, dataset.question)
     is_scored = shown.study and not is_for_all and dataset.question in (None, *shown.study.questions)
-    analysis = picked(dataset.analysis) if is_scored and dataset.analysis else None
+    analysis = dataset.picked(dataset.analysis) if is_scored and dataset.analysis else None
     left, right = st.columns([2, 3], gap="medium")
     with left:
         if is_for_all:

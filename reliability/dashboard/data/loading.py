@@ -8,7 +8,7 @@ import streamlit as st
 from reliability.dashboard import controls, downloads, files
 from reliability.dashboard.bundle import demos
 from reliability.dashboard.dataset import Dataset
-from reliability.dashboard.studies.listing import study_link
+from reliability.dashboard.study_list import study_link
 from reliability.dashboard.text import literal, say
 from reliability.dashboard.workspace import current, workspace
 from reliability.notices.wording import counted, shorten

@@ -1,19 +1,24 @@
-"""The list of a person's studies. It shows what the workspace has noted, and opens none of them."""
+"""A person's studies, listed by the size and verdict that were noted for each, so that none is read."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from reliability.dashboard import address, summaries
+from reliability.analysis.results import Analysis
+from reliability.dashboard import navigation, study_actions
 from reliability.dashboard.dataset import Dataset
-from reliability.dashboard.studies import actions
-from reliability.dashboard.text import literal, say
-from reliability.dashboard.times import when
-from reliability.dashboard.workspace import Workspace
+from reliability.dashboard.text import literal, say, when
+from reliability.dashboard.workspace import Workspace, workspace
 from reliability.notices.wording import counted, quoted, sentence_case, shorten
+from reliability.presentation import answers
+from reliability.presentation.cards import study_size_text
+from reliability.presentation.overview import fitness_of_all
+from reliability.reading.tables.table import distinct_names
+from reliability.storage.readings import shape_of
 from reliability.storage.workspace.errors import WorkspaceError
 from reliability.storage.workspace.shelf import Listing, Summary
 
@@ -22,12 +27,12 @@ _NOT_SCORED = "Not scored since its last change."
 
 
 def study_link(listing: Listing) -> None:
-    page = "data" if listing.summary.verdict in (summaries.NO_FILES, summaries.UNREAD) else "scorecard"
+    page = "data" if listing.summary.verdict in (NO_FILES, UNREAD) else "scorecard"
     st.page_link(
         f"pages/{page}.py",
         label=literal(shorten(listing.title)),
         icon=":material/folder_open:",
-        query_params={address.LINK: listing.id},
+        query_params={navigation.LINK: listing.id},
     )
 
 
@@ -74,13 +79,13 @@ def _unkept(dataset: Dataset) -> Listing:
 def _toolbar(space: Workspace, *, studies: int, demos: int) -> tuple[str, bool]:
     ticked = space.focus.setdefault("ticked", [])
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("New study", icon=":material/add:", on_click=partial(actions.begin, space))
+        st.button("New study", icon=":material/add:", on_click=partial(study_actions.begin, space))
         if studies > 1:
             st.button(
                 f"Compare {len(ticked)} studies" if len(ticked) > 1 else "Compare",
                 disabled=len(ticked) < 2,
                 help="Tick two studies or more." if len(ticked) < 2 else None,
-                on_click=partial(actions.compare, space),
+                on_click=partial(study_actions.compare, space),
                 key="compare studies",
             )
         st.space("stretch")
@@ -117,8 +122,8 @@ def _row(space: Workspace, listing: Listing) -> Callable[[Summary], None]:
             with st.container(width=340):
                 study_link(listing)
             place = st.empty()
-            actions.menu(space, listing)
-        actions.panel(space, listing)
+            study_actions.menu(space, listing)
+        study_actions.panel(space, listing)
     fill = partial(_fill, place, listing)
     fill(listing.summary)
     return fill
@@ -140,7 +145,62 @@ def _worked_out(space: Workspace, listing: Listing) -> Summary:
         return replace(listing.summary, verdict=str(error))
     if dataset.is_large:
         return listing.summary
-    summary = summaries.note(dataset, with_verdict=True)
+    summary = note_summary(dataset, with_verdict=True)
     if dataset is not space.current:
         dataset.release()
     return summary
+
+
+NO_FILES, UNREAD = "It has no files.", "Its files need your attention."
+
+
+def verdict_of(analysis: Analysis) -> str:
+    return fitness_of_all(analysis) if analysis.study.has_several else answers.scorecard(analysis)
+
+
+def note_summary(dataset: Dataset, *, with_verdict: bool = False) -> Summary:
+    """The verdict is left until it has been computed anyway, or the list asks for it."""
+    kept, outcome = dataset.journal.summary, dataset.outcome
+    analysis = None if outcome.error else dataset.analysis
+    if (
+        analysis
+        and kept.size
+        and dataset.focus.get("summarized") in ((analysis.study, True), (analysis.study, with_verdict))
+    ):
+        return kept
+    dataset.focus["summarized"] = (analysis and analysis.study, with_verdict)
+    if analysis is None:
+        summary = Summary(verdict=UNREAD if dataset.files else NO_FILES)
+    else:
+        summary = Summary(study_size_text(analysis), shape_of(analysis.study))
+        if summary.shape == kept.shape:
+            summary = replace(summary, verdict=kept.verdict)
+        if with_verdict:
+            summary = replace(summary, verdict=verdict_of(analysis.whole))
+    dataset.journal.summarize(summary)
+    return summary
+
+
+def compared_studies() -> list[Dataset]:
+    space, found = workspace(), []
+    for study in space.to_compare:
+        with suppress(WorkspaceError):
+            found.append(space.find(study))
+    titles = {each.id: each.title for each in found}
+    with suppress(WorkspaceError):
+        titles |= {each.id: each.title for each in space.shelf.listings()}
+    titles |= {each.id: each.title for each in space.datasets if each.files}
+    titles.pop(space.current.id, None)
+    if titles:
+        shown = dict(zip(titles, distinct_names(map(shorten, titles.values())), strict=True))
+        key = f"compared-{space.current.number}"
+        st.session_state[key] = [each.id for each in found if each.id in titles]
+        st.multiselect(
+            "Compare with",
+            list(shown),
+            key=key,
+            format_func=shown.__getitem__,
+            placeholder="Choose studies",
+            on_change=lambda: setattr(space, "compared", [space.current.id, *st.session_state[key]]),
+        )
+    return found
