@@ -1,4 +1,6 @@
-"""Whole numbers may be categories or a scale, and until the user says which, they count as categories."""
+"""Whole numbers that were read as categories, where a scale would matter after all: in a saved study, or
+after an edit.
+"""
 
 from reliability.analysis.memo import remembered
 from reliability.analysis.results import Analysis
@@ -9,7 +11,7 @@ from reliability.stats.estimate import finite
 from reliability.stats.kinds import Level
 from reliability.study.scale import Scale
 
-WORTH_ASKING = 0.1
+WORTH_ASKING = 0.05
 
 
 def is_open(analysis: Analysis) -> bool:

@@ -96,7 +96,7 @@ LEVEL_OF_WORDS = Template(
 )
 WHOLE_NUMBERS = Template(
     "level-whole-numbers/categories",
-    "The labels are whole numbers, scored as categories. On a scale, alpha would be less than 0.05 higher.",
+    "The files’ whole numbers were read as categories.",
     _SET_LEVEL,
 )
 UNUSED_ORDER = Template("unused-order", "--order names {labels:labels}, which no rating has.")

@@ -61,28 +61,14 @@ def test_every_code_has_a_case():
     assert known == set(" ".join(STUDIES).split())
 
 
-@pytest.mark.parametrize(
-    "edit",
-    [
-        lambda study: study.exclude_raters(["c"]),
-        lambda study: study.drop_labels(["5"]),
-        lambda study: study.merge_labels(["1", "2"], into="2"),
-    ],
-)
-def test_after_an_edit_the_notice_on_the_level_is_still_true(edit):
+def test_an_edit_after_which_a_scale_would_matter_is_advised_on():
+    def advice(study):
+        return [each["code"] for each in reliability.score(study).to_dict()["advice"]]
+
     study = whole_numbers()
-    assert "less than 0.05 higher" in notices(study)["level-whole-numbers"]
-    edited = edit(study)
-    nominal, *on_a_scale = (
-        reliability.alpha(edited.to_frame(), level).value for level in ("nominal", "ordinal", "interval")
-    )
-    if max(on_a_scale) - nominal >= 0.05:
-        assert "less than 0.05 higher" not in notices(edited).get("level-whole-numbers", "")
-
-
-def test_labels_that_were_merged_into_a_word_have_no_alpha_on_a_scale():
-    merged = whole_numbers().merge_labels(["1", "2"], into="low")
-    assert "On a scale" not in notices(merged).get("level-whole-numbers", "")
+    assert "level-open" not in advice(study)
+    assert "level-open" in advice(study.exclude_raters(["c"]))
+    assert "level-open" not in advice(study.exclude_raters(["c"]).merge_labels(["1", "2"], into="low"))
 
 
 def whole_numbers():

@@ -182,8 +182,8 @@ CASES = {
     "set-aside": case({"a.csv": LONG, "budget.csv": "post,euros\nrent,900\nfood,300\n"}),
     "files-as-batches": case(
         {
-            f"{nth}.csv": mturk_blank().replace("Approved,", f"Approved,{nth}").replace("\nh", f"\nh{nth}")
-            for nth in (1, 2)
+            "1.csv": mturk_blank(),
+            "2.csv": mturk_blank().replace("Approved,", "Approved,x").replace("dog", "cow"),
         }
     ),
     "judges": case(LONG, judge="cy"),

@@ -55,11 +55,24 @@ def readings_of(case: Case, elsewhere: list[str]) -> list[Candidate]:
     if wanted and not given.label and not (found and _has_questions(case, found[0], wanted)):
         # A column that the user names as a question is one.
         found = _ranked(case, replace(given, label=wanted, columns="questions")) or found
+    if len(case.options.label) == 1 and case.options.label[0] in lacking:
+        found = _counterparts(case, found)
     if not found:
         raise no_reading(case, given)
     if lacking and not (case.is_judge and len(lacking) == 1 and lacking[0] == case.options.rater):
         found[0] = replace(found[0], doubt=f"there is no column {names(lacking, 3, 'or')}, as was chosen")
     return found
+
+
+def _counterparts(case: Case, found: list[Candidate]) -> list[Candidate]:
+    """Each column alone in place of the chosen label. One that other files have was passed over there."""
+    first = next((each.plan for each in found if each.plan.layout == "long"), None)
+    if first is None:
+        return found
+    columns = [name for name in (*first.label, *case.free(first)) if not case.profile[name].is_text]
+    columns.sort(key=lambda name: any(name in table for table in case.others))
+    plans = (answered(case, replace(first, label=(name,), columns=None))[0] for name in columns)
+    return [*(Candidate(plan, _SEVERAL) for plan in plans), *found]
 
 
 def completed(case: Case, reading: Candidate) -> Candidate:

@@ -71,8 +71,9 @@ def use_the_same_few_labels(profile: Profile, names: Sequence[str]) -> bool:
     common = {word for word, count in users.items() if count > 1}
     if columns[0].is_numeric and len(users) > 2 * FEW_VALUES:
         return False
+    least = 0.6 if columns[0].is_numeric else 0
     return all(
-        each.share_in(common) >= (NEARLY if each.filled >= FEWEST_TO_TELL else 0.6)
+        each.share_in(common) >= (NEARLY if each.filled >= FEWEST_TO_TELL else least)
         for each in columns
         if each.words
     )

@@ -155,7 +155,7 @@ def _ask_alike(pieces: Sequence[Piece], options: ReadOptions) -> bool:
     headed = [
         {frozenset(words_of(name)).difference(words_of(piece.body.stem)) for name in piece.plan.questions}
         for piece in pieces
-        if not options.label
+        if not options.for_file(piece.name, piece.body.stem).label
         and all(name and not role_of(name).says("label") for name in piece.plan.questions)
     ]
     # Beside its own name, "fluency" in fluency.csv says nothing more, and neither does another file's.

@@ -156,6 +156,13 @@ def _distinct_groupings(case: Case, plan: Plan, columns: list[str]) -> list[str]
     return kept
 
 
+def _has_a_row_per_item(case: Case, plan: Plan) -> bool:
+    """Whether a column called "item" tells the rows apart, so that no unnamed one is worth trying."""
+    profile = case.profile
+    called = [name for name in profile.named(case.free(plan), "item") if profile[name].role.is_plainest]
+    return bool(called) and not plan.rater and profile.uniqueness(*plan.scope, called[0]) == 1
+
+
 def _with_raters(case: Case, plan: Plan) -> list[Plan]:
     profile = case.profile
     if plan.count or not case.is_open(plan, "rater"):
@@ -164,7 +171,7 @@ def _with_raters(case: Case, plan: Plan) -> list[Plan]:
     found = [replace(plan, rater=name) for name in called[:_MOST_TRIED]]
     if any(profile[name].role.is_plainest for name in called):
         return found
-    if case.is_one_raters:
+    if case.is_one_raters or _has_a_row_per_item(case, plan):
         return [*found, plan]
     free = [name for name in case.free(plan) if not profile[name].role.is_plainest and name not in called]
     free = [name for name in free[:_COLUMNS_TRIED] if 1 < profile[name].distinct <= 0.6 * len(profile)]
@@ -208,6 +215,7 @@ def _with_keys(case: Case, plan: Plan) -> list[Plan]:
     # A row's own ID, in files that each number their rows, is no item beside a column that recurs.
     called.sort(key=lambda name: not case.has_pairs(replace(plan, item=(name,))))
     unnamed = sorted((name for name in free if name not in called), key=lambda name: -profile[name].distinct)
+    unnamed = [] if _has_a_row_per_item(case, plan) else unnamed
     keys = [
         name for name in (*called[:_MOST_TRIED], *unnamed[:_MOST_TRIED]) if profile[name].distinct > 1
     ] or called

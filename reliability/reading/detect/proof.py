@@ -189,12 +189,10 @@ def _are_plainly_raters(case: Case, given: Plan, plan: Plan, columns: list[str])
         return False
     if given.label:
         return not case.is_among_others or _has_plain_key(case, given, plan)
+    # Measurements look like a budget's amounts, unless the user has said that they are ratings.
+    are_labels = case.options.kind.measured or families.use_the_same_few_labels(case.profile, columns)
     are_asked = any(is_asked(name) or names_an_item(name) for name in columns)
-    return (
-        _has_plain_key(case, given, plan)
-        and families.use_the_same_few_labels(case.profile, columns)
-        and not are_asked
-    )
+    return _has_plain_key(case, given, plan) and are_labels and not are_asked
 
 
 def _other_columns(case: Case, given: Plan, plan: Plan, *, are_called: bool) -> Iterator[str]:

@@ -289,9 +289,10 @@ def _of_raters(case: Case, plan: Plan) -> Iterator[Plan]:
         )
 
     plain = [name for name in usable if is_plain(profile[name])]
-    found = [
-        family for family in families(profile, plain) if len(family) > 1 or judges or case.options.layout
-    ]
+    every = families(profile, plain)
+    found = [family for family in every if len(family) > 1] or (
+        every if judges or case.options.layout else []
+    )
     found.sort(key=lambda family: sum(map(names_a_rater, family)) < 2)
     if len(called := list(filter(names_a_rater, plain))) > 1 and not (
         found and sum(map(names_a_rater, found[0])) > 1

@@ -115,7 +115,8 @@ def _which_to_keep(draft: Draft, rows: Ints, group: Ints, options: ReadOptions) 
     fixes = _roles_that_end_repeats(draft.ledger.piece_of(int(draft.origin[one])))
     if options.files == "batches":
         fixes.append(Fix("Each file is one rater", {"files": "raters"}))
-    if not options.level and label.distinct > 2 and 3 * len(rows) > len(label):
+    are_decimals = any("." in text for text in label.tally(FEW_VALUES))
+    if not options.level and not are_decimals and label.distinct > 2 and 3 * len(rows) > len(label):
         fixes.append(Fix("Raters could choose several labels", {"level": "multilabel"}))
     if fixes:
         raise WhichReadingError(

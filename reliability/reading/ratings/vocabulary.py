@@ -36,7 +36,7 @@ def spellings(
     result = _user_choices([*human, *others], options, ledger)
     has_bare_steps = len(result) <= _MOST_STEPS and sum(map(str.isdecimal, result.values())) > 1
     has_percentages = any(text.endswith("%") for text in islice(result.values(), _MOST_STEPS))
-    is_open = not options.level and options.positive is None and not options.reference
+    is_open = options.kind.one_label and options.positive is None and not options.reference
     if not options.order and (options.kind.graded or (is_open and (has_bare_steps or has_percentages))):
         result = _without_anchors(result, ledger)
     counts: Counter[str] = Counter()

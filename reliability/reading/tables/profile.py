@@ -165,6 +165,7 @@ class Profile:
         self.file = FILE if FILE in table else None
         self._columns: dict[str, ColumnProfile] = {}
         self._groups: dict[frozenset[str], Ints] = {}
+        self._fixed: dict[tuple[str | None, ...], bool] = {}
 
     def __len__(self) -> int:
         return len(self.table)
@@ -200,10 +201,12 @@ class Profile:
 
     def is_fixed_by(self, name: str, *key: str | None) -> bool:
         """Whether rows with the same key have the same cell. A blank differs only from a lone tick mark."""
-        column, groups = self.table[name], self.groups(*key)
-        if column.distinct > 1 or not self[name].is_ticks:
-            column, groups = column.take(~column.blank), groups[~column.blank]
-        return column.first_exception(groups) is None
+        if (name, *key) not in self._fixed:
+            column, groups = self.table[name], self.groups(*key)
+            if column.distinct > 1 or not self[name].is_ticks:
+                column, groups = column.take(~column.blank), groups[~column.blank]
+            self._fixed[name, *key] = column.first_exception(groups) is None
+        return self._fixed[name, *key]
 
     def splits_evenly(self, name: str, *key: str | None) -> bool:
         """Whether a column divides the rows of most keys into panels of one size, as no answer would."""
