@@ -14,8 +14,8 @@ from reliability.dashboard.workspace import current, workspace
 from reliability.export import markup
 from reliability.export.spreadsheets import to_csv
 from reliability.notices.wording import names
-from reliability.presentation.comparison import compare
 from reliability.presentation.methods_text import methods_paragraph
+from reliability.presentation.overview import compare
 from reliability.scorecard import Comparison, Scorecard
 from reliability.study.provenance import BIASES, FACTS
 

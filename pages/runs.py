@@ -18,7 +18,7 @@ from reliability.dashboard.workspace import current
 from reliability.presentation import answers
 from reliability.presentation.charts import runs as charts
 from reliability.presentation.glossary import explained
-from reliability.presentation.provenance import differences
+from reliability.presentation.sections import differences
 
 RUNS_BESIDE_TEXT = 6
 

@@ -19,8 +19,7 @@ from reliability.presentation.command_line import CUT_OFFS_FILE
 from reliability.presentation.glossary import TERMS
 from reliability.presentation.judgement import judgement
 from reliability.presentation.overview import Overview, overview
-from reliability.study.settings import EACH_QUESTION, GATES
-from reliability.study.thresholds import MEASURES, PRESETS, CutOffs
+from reliability.study.settings import EACH_QUESTION, GATES, MEASURES, PRESETS, CutOffs
 
 
 def scoring_settings() -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from reliability.analysis.results import Analysis
 from reliability.notices.errors import InputError
-from reliability.presentation.keywords import naming_keywords, warn
+from reliability.presentation.command_line import naming_keywords, warn
 from reliability.reading.building import read_sources
 from reliability.reading.decisions import read_decisions
 from reliability.reading.frames import DEFAULT_RATER, counts_of_frames

@@ -13,13 +13,12 @@ from reliability.analysis.gates import gates
 from reliability.analysis.notices import all_notices
 from reliability.analysis.results import Analysis
 from reliability.export import json_result
-from reliability.export.files import form_of
-from reliability.export.replacing import Output
+from reliability.export.files import Output, form_of
 from reliability.notices.results import EDITED
 from reliability.notices.wording import quoted, shorten
 from reliability.presentation.cards import cards
-from reliability.presentation.comparison import compare, power_answer
-from reliability.presentation.keywords import naming_keywords, warn
+from reliability.presentation.command_line import naming_keywords, warn
+from reliability.presentation.overview import compare, power_answer
 from reliability.presentation.report_options import ReportOptions
 from reliability.study.study import Study
 
@@ -62,7 +61,7 @@ class Scorecard:
         return _written(kind, content, [self._analysis], path, overwrite)
 
     def _repr_html_(self) -> str:
-        from reliability.export.notebook import scorecard_html
+        from reliability.export.markup import scorecard_html
 
         return scorecard_html(self._warned())
 
@@ -325,8 +324,7 @@ class Scorecard:
         >>> reliability.read("pilot.reliability").questions
         ['topic', 'tone']
         """
-        from reliability.storage.originals import carried_originals
-        from reliability.storage.saving import to_saved_study
+        from reliability.storage.saving import carried_originals, to_saved_study
 
         settings = self._analysis.settings
         content = to_saved_study(self.study, settings, carried_originals(self.study, settings))
@@ -344,7 +342,7 @@ class Comparison:
         return f"<Comparison: {'; '.join(rows)}>"
 
     def _repr_html_(self) -> str:
-        from reliability.export.notebook import comparison_html
+        from reliability.export.markup import comparison_html
 
         return comparison_html(compare(self._analyses))
 

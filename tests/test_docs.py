@@ -25,7 +25,7 @@ from reliability.storage.opening import MANIFEST, RATINGS
 from reliability.storage.workspace.database import MIGRATIONS
 from reliability.study import limits
 from reliability.study.fields import options_of
-from reliability.study.notice_catalogue import templates
+from reliability.study.kinds import templates
 from reliability.study.provenance import FIELDS
 from reliability.study.settings import Settings
 from tests.files import demo, ratings, read

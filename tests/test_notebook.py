@@ -14,7 +14,7 @@ from jupyter_client.manager import start_new_kernel
 
 import reliability
 from reliability.presentation import chart_names
-from reliability.presentation.keywords import in_keywords
+from reliability.presentation.command_line import in_keywords
 
 ROOT = Path(__file__).resolve().parents[1]
 ORDER = ["low", "mid", "high"]

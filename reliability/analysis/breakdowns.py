@@ -10,8 +10,8 @@ from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
 from reliability.stats.estimate import Estimate
 from reliability.stats.groups import GroupAssociation, group_associations
+from reliability.study.column import Grouping
 from reliability.study.edits import Edit
-from reliability.study.grouping import Grouping
 from reliability.study.records import ITEM_FACT, RATER_FACT
 from reliability.study.spelling import natural
 

@@ -15,8 +15,7 @@ from reliability.reading.formats.grid import tidy
 from reliability.stats.arrays import Ints, Mask
 from reliability.stats.estimate import finite
 from reliability.stats.prospects import MeanProspects, VoteProspects, prospects
-from reliability.study.decisions import EMPTY_SET, IN_A_SET, Decision, checked
-from reliability.study.question import Question
+from reliability.study.question import EMPTY_SET, IN_A_SET, Decision, Question, checked
 from reliability.study.records import CONTENT, WRITTEN_KEY
 from reliability.study.spelling import number, set_labels
 

@@ -13,8 +13,7 @@ from reliability.analysis.run_results import ItemRun
 from reliability.stats.arrays import Floats, Ints, Mask, divide, mean_of_defined
 from reliability.stats.counts import Counts
 from reliability.stats.votes import final_labels, means
-from reliability.study.question import Question
-from reliability.study.scale import Scale
+from reliability.study.question import Question, Scale
 
 LABELS_SHOWN = 8
 TIE_JOINER = " or "

@@ -15,7 +15,7 @@ from reliability.stats.kinds import Kind
 from reliability.stats.raters import Flag
 from reliability.study.kinds import code_of
 from reliability.study.question import Question
-from reliability.study.run import Run
+from reliability.study.records import Run
 from reliability.study.settings import Settings
 from reliability.study.study import Study
 

@@ -10,8 +10,8 @@ from reliability.analysis.kinds import scoring_of
 from reliability.analysis.memo import remembered
 from reliability.analysis.pair_results import PairResults
 from reliability.analysis.results import Analysis
+from reliability.notices import ratings
 from reliability.notices import results as say
-from reliability.notices import rounds as say_of_rounds
 from reliability.notices.errors import Fix
 from reliability.notices.notice import Notice
 from reliability.notices.wording import counted, listed, names, quoted, span_of
@@ -184,14 +184,12 @@ def round_notices(analysis: Analysis) -> Iterator[Notice]:
     """The notices about a question's rounds and decisions, and about rounds that nobody marked."""
     runs = analysis.question.runs
     if later := sum(run.whole.n_ratings - run.n_ratings for run in runs):
-        yield say_of_rounds.ROUNDS(
-            rounds=max(run.whole.records["round"].distinct for run in runs), later=later
-        )
+        yield ratings.ROUNDS(rounds=max(run.whole.records["round"].distinct for run in runs), later=later)
     yield from _unmarked(analysis.original)
     if fitting := len(decisions(analysis)):
-        yield say_of_rounds.DECIDED(items=fitting)
+        yield ratings.DECIDED(items=fitting)
     if unfit := sum(each.question == analysis.question.name for each in analysis.study.decisions) - fitting:
-        yield say_of_rounds.UNFIT_DECISIONS(decisions=unfit)
+        yield ratings.UNFIT_DECISIONS(decisions=unfit)
 
 
 @remembered()
@@ -204,4 +202,4 @@ def _unmarked(analysis: Analysis) -> list[Notice]:
     if options.round is not None or "round" in question.records:
         return []
     sizes = (ratings_before_top_up(run.counts) for run in analysis.item_runs)
-    return [say_of_rounds.UNMARKED_ROUND(ratings=size) for size in sizes if size][:1]
+    return [ratings.UNMARKED_ROUND(ratings=size) for size in sizes if size][:1]

@@ -9,7 +9,7 @@ from reliability.stats.alpha import alpha_value
 from reliability.stats.counts import Counts
 from reliability.stats.estimate import finite
 from reliability.stats.kinds import Level
-from reliability.study.scale import Scale
+from reliability.study.question import Scale
 
 WORTH_ASKING = 0.05
 

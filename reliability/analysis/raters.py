@@ -23,8 +23,8 @@ from reliability.stats.metric import Metric
 from reliability.stats.raters import Flag
 from reliability.stats.stability import contingency
 from reliability.stats.xrr import xrr
-from reliability.study.run import Run
-from reliability.study.scale import Scale
+from reliability.study.question import Scale
+from reliability.study.records import Run
 from reliability.study.spelling import number
 
 FAR_BEHIND = 0.1

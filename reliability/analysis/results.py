@@ -9,7 +9,7 @@ from reliability.analysis.memo import Results
 from reliability.analysis.pair_results import MOST_RUNS_IN_ALL_PAIRS, ItemPair, PairResults
 from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.stats.lazy import lazy
-from reliability.study.account import BY_JUDGES, ratings_in
+from reliability.study.records import BY_JUDGES, ratings_in
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,7 +34,7 @@ from reliability.stats.per_label import label_alphas
 from reliability.stats.power import Power, power
 from reliability.stats.variability import Variability, item_variability, label_variability, variability
 from reliability.stats.votes import final_labels, tied_items
-from reliability.study.run import Run
+from reliability.study.records import Run
 
 # Nested dictionaries and lists of numbers, texts and estimates.
 Measures = dict[str, Any]

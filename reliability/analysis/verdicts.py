@@ -13,7 +13,7 @@ from reliability.stats.fdr import LEVEL
 from reliability.stats.forecast.mixture import LARGEST_PANEL
 from reliability.stats.ground_truth import CUT_OFF
 from reliability.stats.lazy import lazy
-from reliability.study.thresholds import CutOffs
+from reliability.study.settings import CutOffs
 
 Grade = Literal["low", "medium", "high"]
 GRADES: tuple[Grade, ...] = ("low", "medium", "high")

@@ -10,10 +10,9 @@ import click
 from reliability.cli.asking import TYPED
 from reliability.cli.compare import compare
 from reliability.cli.dashboard import dashboard
-from reliability.cli.help import Command
-from reliability.cli.output import FAULT, NOBODY_READS, UNUSABLE, refuse, say
+from reliability.cli.flags import Command
+from reliability.cli.output import FAULT, NOBODY_READS, UNUSABLE, Outlet, refuse, say
 from reliability.cli.score import score
-from reliability.cli.streams import Outlet
 from reliability.export import json_result
 from reliability.interruption import INTERRUPTED
 from reliability.notices.errors import InputError, InputWarning

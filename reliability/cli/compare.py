@@ -11,11 +11,10 @@ import reliability
 from reliability.analysis.notices import all_notices
 from reliability.api import analysis_of
 from reliability.cli.asking import with_answers
-from reliability.cli.flags import files_argument, flags_of, given, input_paths, path_flag
-from reliability.cli.help import Command
+from reliability.cli.flags import Command, files_argument, flags_of, given, input_paths, path_flag
 from reliability.cli.output import OVERWRITE, STANDARD_OUTPUT, check_outputs, deliver, finish, say
 from reliability.notices.errors import Fix, InputError
-from reliability.presentation import comparison
+from reliability.presentation import overview
 from reliability.presentation.report_options import ReportOptions
 from reliability.scorecard import Scorecard
 from reliability.study.fields import changed_options
@@ -67,7 +66,7 @@ def compare(paths: tuple[str, ...], each_question: bool, overwrite: bool, **valu
 
         from reliability.export.terminal import print_comparison
 
-        print_comparison(comparison.compare([card._analysis for card in cards]), Console())
+        print_comparison(overview.compare([card._analysis for card in cards]), Console())
     table = reliability.compare(cards)
     unwritten = deliver(
         {"json": table.to_json, "pdf": partial(table.to_pdf, **report)},

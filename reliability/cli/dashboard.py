@@ -6,8 +6,7 @@ from typing import Any
 
 import click
 
-from reliability.cli.flags import files_argument
-from reliability.cli.help import Command
+from reliability.cli.flags import Command, files_argument
 
 
 @click.command(

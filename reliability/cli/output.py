@@ -1,15 +1,16 @@
 """Where the command line's words and files go."""
 
+import io
 import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any, TextIO
 
 import click
 
 from reliability.analysis.results import Analysis
-from reliability.export.files import FORMS, Content, as_bytes, check_place, form_of
-from reliability.export.replacing import Output
+from reliability.export.files import FORMS, Content, Output, as_bytes, check_place, form_of
 from reliability.notices.errors import InputError
 from reliability.notices.wording import listed, one_line
 from reliability.study.fields import flag
@@ -120,3 +121,34 @@ def finish(unwritten: list[str], *, passed: bool) -> None:
         say(f"Not written: {listed(unwritten, len(unwritten))}.")
     if unwritten or not passed:
         raise click.exceptions.Exit(UNUSABLE if unwritten else GATE_FAILED)
+
+
+class Outlet(io.RawIOBase):
+    """Keeps the first `error` and drops the rest, so that the other outputs are still written."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self.error: OSError | None = None
+        # A console that lacks a character must not turn a result into a crash.
+        self.text = io.TextIOWrapper(self, stream.encoding, "replace", write_through=True)  # type: ignore[type-var]
+
+    def writable(self) -> bool:
+        return True
+
+    def isatty(self) -> bool:
+        return self._stream.isatty()
+
+    def fileno(self) -> int:
+        return self._stream.fileno()
+
+    def write(self, data: Any) -> int:
+        rest = memoryview(data)
+        try:
+            while rest:
+                rest = rest[self._stream.buffer.write(rest) :]
+            self._stream.flush()
+        except OSError as error:
+            self.error = error
+            # Python flushes once more as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())
+        return len(data)

@@ -15,8 +15,7 @@ from reliability.analysis.queue import queue
 from reliability.analysis.results import Analysis
 from reliability.api import analysis_of
 from reliability.cli.asking import with_answers
-from reliability.cli.flags import files_argument, flags_of, given, input_paths, path_flag
-from reliability.cli.help import Command
+from reliability.cli.flags import Command, files_argument, flags_of, given, input_paths, path_flag
 from reliability.cli.output import OVERWRITE, STANDARD_OUTPUT, check_outputs, deliver, finish, say
 from reliability.export import json_result
 from reliability.export.files import FORMS, Content, form_of
@@ -26,8 +25,7 @@ from reliability.reading.decisions import read_decisions
 from reliability.scorecard import Scorecard
 from reliability.storage.sources import as_sources
 from reliability.study.fields import split_list
-from reliability.study.options import ReadOptions
-from reliability.study.question_names import split_question
+from reliability.study.options import ReadOptions, split_question
 from reliability.study.settings import Settings
 from reliability.study.study import Study
 

@@ -21,8 +21,7 @@ from reliability.presentation.cards import (
     ground_truth_card,
     run_key,
 )
-from reliability.presentation.comparison import Comparison
-from reliability.presentation.overview import Overview
+from reliability.presentation.overview import Comparison, Overview
 
 
 def five_cards(analysis: Analysis) -> None:

@@ -14,17 +14,16 @@ from reliability.notices.errors import InputError
 from reliability.notices.wording import counted, names, quoted
 from reliability.presentation.privacy import UNTITLED, Privacy
 from reliability.reading.source import Source
-from reliability.storage.originals import Originals
 from reliability.storage.readings import options_in
 from reliability.storage.recipe import KeptEdit, KeptFile, Recipe, decisions_in, with_edits
-from reliability.storage.saving import to_saved_study
+from reliability.storage.saving import Originals, to_saved_study
 from reliability.storage.sources import decoded, kept_source
 from reliability.storage.workspace.journal import Journal
 from reliability.study import limits
-from reliability.study.decisions import Decision, checked
 from reliability.study.edits import Edit
 from reliability.study.options import ReadOptions
 from reliability.study.provenance import Provenance
+from reliability.study.question import Decision, checked
 from reliability.study.settings import Settings
 from reliability.study.spelling import folded
 from reliability.study.study import Study

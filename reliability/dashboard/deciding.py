@@ -17,9 +17,9 @@ from reliability.notices.errors import InputError
 from reliability.notices.wording import counted, quoted
 from reliability.reading.decisions import read_decisions
 from reliability.storage.sources import source_of_bytes
-from reliability.storage.workspace.errors import WorkspaceError
+from reliability.storage.workspace.database import WorkspaceError
 from reliability.storage.workspace.shelf import LOCAL
-from reliability.study.decisions import Decision
+from reliability.study.question import Decision
 
 A_PAGE = 15
 

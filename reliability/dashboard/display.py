@@ -20,9 +20,8 @@ from reliability.export.figures import figure
 from reliability.export.spreadsheets import to_csv
 from reliability.notices.wording import one_line
 from reliability.presentation.blocks import Chart
-from reliability.presentation.charts.votes import bar
 from reliability.presentation.formats import NOTHING
-from reliability.presentation.tables import readable, term_of, with_titled_runs, written
+from reliability.presentation.tables import bar, readable, term_of, with_titled_runs, written
 from reliability.stats.arrays import Ints
 
 MOST_ROWS, ROWS_IN_VIEW = 500, 10

@@ -21,7 +21,7 @@ from reliability.dashboard import streamlit_internals
 from reliability.dashboard.text import literal
 from reliability.dashboard.workspace import current
 from reliability.notices.errors import InputError
-from reliability.storage.workspace.errors import WorkspaceError
+from reliability.storage.workspace.database import WorkspaceError
 
 SECONDS_TO_COLLECT, TICKET_BYTES = 120, 32
 Make = Callable[[], bytes | str]

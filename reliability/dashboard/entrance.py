@@ -7,7 +7,7 @@ import streamlit as st
 from reliability.dashboard import departures, streamlit_internals, visitors
 from reliability.dashboard.text import say
 from reliability.dashboard.workspace import SESSION_KEY, Workspace, workspace
-from reliability.storage.workspace.errors import WorkspaceError
+from reliability.storage.workspace.database import WorkspaceError
 from reliability.storage.workspace.shelf import LOCAL, Shelf, megabytes
 
 

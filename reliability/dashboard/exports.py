@@ -13,7 +13,7 @@ from reliability.dashboard.workspace import current
 from reliability.export import fonts
 from reliability.export.pdf import comparison_pdf, missing_fonts, report_pdf
 from reliability.export.web_page import to_html
-from reliability.presentation.comparison import Comparison
+from reliability.presentation.overview import Comparison
 from reliability.presentation.report import build_report, default_sections, possible_sections, possible_texts
 from reliability.presentation.report_options import NO_SECTIONS, SECTIONS, ReportOptions
 from reliability.storage.opening import SUFFIX

@@ -15,9 +15,8 @@ from reliability.reading.source import Source
 from reliability.reading.tables.header import grid_name, to_table
 from reliability.storage.recipe import KeptFile, files_in, new_id, next_place
 from reliability.storage.sources import decoded, kept_source
-from reliability.storage.workspace.errors import WorkspaceError
-from reliability.study.options import ReadOptions, owners_of
-from reliability.study.question_names import find_name
+from reliability.storage.workspace.database import WorkspaceError
+from reliability.study.options import ReadOptions, find_name, owners_of
 
 # A file that lacks a column with one of these roles is asked for its counterpart.
 _NEEDED_ROLES = ("item", "rater", "label")

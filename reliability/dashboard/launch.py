@@ -22,7 +22,7 @@ from reliability.dashboard.departures import releasing_memory
 from reliability.notices.errors import InputError
 from reliability.notices.wording import one_line
 from reliability.storage.sources import file_names
-from reliability.storage.workspace.errors import DiskError, NewerWorkspaceError
+from reliability.storage.workspace.database import DiskError, NewerWorkspaceError
 from reliability.storage.workspace.shelf import Shelf
 
 SECONDS_TO_OPEN = 120

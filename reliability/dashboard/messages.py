@@ -9,8 +9,8 @@ from reliability.dashboard.dataset import Dataset
 from reliability.dashboard.text import alert, say
 from reliability.dashboard.workspace import Workspace
 from reliability.notices.wording import counted, listed, names, shorten
-from reliability.storage.workspace.history import Change
 from reliability.storage.workspace.journal import Journal
+from reliability.storage.workspace.shelf import Change
 from reliability.study.fields import changed_options
 
 NEWS_SHOWN = 3

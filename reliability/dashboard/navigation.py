@@ -16,7 +16,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from reliability.dashboard import entrance, streamlit_internals, visitors
 from reliability.dashboard.bundle import demos
 from reliability.dashboard.workspace import Workspace
-from reliability.storage.workspace.errors import WorkspaceError
+from reliability.storage.workspace.database import WorkspaceError
 from reliability.storage.workspace.shelf import LOCAL
 from reliability.study.study import Study
 

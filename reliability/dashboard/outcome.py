@@ -13,9 +13,16 @@ from reliability.presentation.cards import study_size_text
 from reliability.reading.building import Reading, build_study, plan_sources, question_names
 from reliability.reading.planning import Planned
 from reliability.reading.source import Source
-from reliability.storage.readings import KeptReading, numbers_of, options_as_text, ratings_of, shape_of
+from reliability.storage.readings import (
+    Found,
+    KeptReading,
+    numbers_of,
+    options_as_text,
+    ratings_of,
+    readings_like,
+    shape_of,
+)
 from reliability.storage.recipe import KeptEdit, Recipe
-from reliability.storage.rereading import Found, readings_like
 from reliability.study.options import ReadOptions
 from reliability.study.study import Study
 

@@ -10,7 +10,7 @@ from reliability.dashboard.text import say
 from reliability.dashboard.turns import taking_turns
 from reliability.dashboard.workspace import Workspace
 from reliability.notices.wording import counted, quoted, shorten
-from reliability.storage.workspace.errors import WorkspaceError
+from reliability.storage.workspace.database import WorkspaceError
 from reliability.storage.workspace.shelf import LOCAL, Listing, Role
 
 _ROLES: dict[Role, str] = {"view": "Can view", "edit": "Can edit"}

@@ -12,8 +12,8 @@ from reliability.dashboard.text import literal, say, when
 from reliability.dashboard.workspace import current
 from reliability.notices.wording import sentence_case, shorten
 from reliability.storage.opening import SUFFIX
-from reliability.storage.workspace.history import Change, to_redo, to_undo, undone
 from reliability.storage.workspace.journal import Journal
+from reliability.storage.workspace.shelf import Change, to_redo, to_undo, undone
 
 CHANGES_SHOWN = 8
 ALL_QUESTIONS = "All questions"

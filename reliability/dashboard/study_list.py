@@ -19,7 +19,7 @@ from reliability.presentation.cards import study_size_text
 from reliability.presentation.overview import fitness_of_all
 from reliability.reading.tables.table import distinct_names
 from reliability.storage.readings import shape_of
-from reliability.storage.workspace.errors import WorkspaceError
+from reliability.storage.workspace.database import WorkspaceError
 from reliability.storage.workspace.shelf import Listing, Summary
 
 ROWS = 8

@@ -19,8 +19,7 @@ import streamlit as st
 
 from reliability.dashboard import streamlit_internals
 from reliability.dashboard.bundle import QUOTA, START_FILES, WORKSPACE
-from reliability.storage.workspace.database import Database
-from reliability.storage.workspace.errors import WorkspaceError
+from reliability.storage.workspace.database import Database, WorkspaceError
 from reliability.storage.workspace.shelf import LOCAL, Shelf
 
 THIS_MACHINE = ("127.0.0.1", "localhost", "::1")

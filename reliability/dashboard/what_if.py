@@ -13,7 +13,7 @@ from reliability.dashboard.cards import comparison_table
 from reliability.dashboard.text import alert, say
 from reliability.dashboard.workspace import current, workspace
 from reliability.notices.errors import InputError
-from reliability.presentation.comparison import compare
+from reliability.presentation.overview import compare
 from reliability.study.study import Study
 
 

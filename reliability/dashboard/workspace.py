@@ -13,11 +13,11 @@ from reliability.dashboard.dataset import LARGE_BYTES, Dataset
 from reliability.notices.errors import InputError
 from reliability.notices.wording import quoted
 from reliability.reading.source import Source
-from reliability.storage.originals import carries_originals, originals_in
 from reliability.storage.readings import KeptReading, options_as_text, ratings_of, shape_of
 from reliability.storage.recipe import Recipe, new_id, with_edits
+from reliability.storage.saving import carries_originals, originals_in
 from reliability.storage.sources import bytes_of, kept_source
-from reliability.storage.workspace.errors import WorkspaceError
+from reliability.storage.workspace.database import WorkspaceError
 from reliability.storage.workspace.journal import Journal
 from reliability.storage.workspace.shelf import Shelf
 from reliability.study.options import ReadOptions

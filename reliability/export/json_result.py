@@ -22,8 +22,8 @@ from reliability.analysis.raters import RaterProfile, judges, profile_columns
 from reliability.analysis.results import Analysis, account
 from reliability.analysis.run_results import RunResults
 from reliability.presentation.advice import findings
-from reliability.presentation.comparison import power_answer
 from reliability.presentation.judgement import headline, judgement
+from reliability.presentation.overview import power_answer
 from reliability.stats.estimate import Estimate, EstimateArray
 from reliability.systems import export as json_systems
 from reliability.version import __version__

@@ -1,4 +1,4 @@
-"""The scorecard as text for a paper or a dataset card: a methods paragraph, Markdown and LaTeX."""
+"""The scorecard as marked-up text: a methods paragraph, Markdown, LaTeX, and a notebook's HTML."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -6,23 +6,25 @@ from dataclasses import replace
 
 import pandas as pd
 
+from reliability.analysis.gates import gates
 from reliability.analysis.notices import disclosures
 from reliability.analysis.results import Analysis
 from reliability.analysis.tables import pairs, runs
 from reliability.analysis.tables.questions import questions, stacked
+from reliability.notices import html
 from reliability.notices.wording import one_line, quoted
 from reliability.presentation import extras
 from reliability.presentation.advice import FOR_THE_OWNER, findings
-from reliability.presentation.anonymous import anonymous
 from reliability.presentation.blocks import Table
-from reliability.presentation.cards import cards, cut_offs_text, ground_truth_card, study_size_text
+from reliability.presentation.cards import Card, cards, cut_offs_text, ground_truth_card, study_size_text
+from reliability.presentation.command_line import in_keywords
 from reliability.presentation.judgement import judgement
 from reliability.presentation.kinds import report_of
 from reliability.presentation.methods_text import methods_paragraph
-from reliability.presentation.overview import as_table, overview
-from reliability.presentation.privacy import Privacy
-from reliability.presentation.provenance import provenance_blocks
+from reliability.presentation.overview import Comparison, as_table, overview
+from reliability.presentation.privacy import Privacy, anonymous
 from reliability.presentation.references import sources_of
+from reliability.presentation.sections import provenance_blocks
 from reliability.presentation.tables import printed
 from reliability.systems.presentation.section import across_questions, paper_tables
 
@@ -227,4 +229,58 @@ def _tabular(table: Table) -> str:
             r"\end{tabular}",
             r"\unskip}",
         ]
+    )
+
+
+def scorecard_html(analysis: Analysis) -> str:
+    return html.framed(
+        html.paragraph(f"{analysis.study.title} · {study_size_text(analysis)}", "small"),
+        *(_of_questions if analysis.study.has_several else _of_one)(analysis),
+        *(html.paragraph(f"Quality gate. {gate.describe()}") for gate in gates(analysis)),
+        *(html.paragraph(in_keywords(text)) for text in disclosures(analysis)),
+        html.paragraph(cut_offs_text(*analysis.each), "small"),
+    )
+
+
+def _of_one(analysis: Analysis) -> list[str]:
+    found = judgement(analysis)
+    rows = [
+        (card.title, card.in_words, "; ".join(filter(None, (*card.lines, card.note))))
+        for card in (*cards(analysis).values(), ground_truth_card(analysis))
+    ]
+    return [
+        html.paragraph(found.headline, "b"),
+        html.paragraph(f"{found.reason} {found.certainty}"),
+        html.table(("Column", "Verdict", "Numbers"), rows),
+        *_steps([f"{step.action}. {step.grounds}" for step in found.steps]),
+    ]
+
+
+def _of_questions(analysis: Analysis) -> list[str]:
+    found = overview(analysis)
+    rows = as_table(found)
+    return [
+        html.paragraph(found.answer, "b"),
+        html.paragraph(found.agreement),
+        html.table(rows.header, rows.rows),
+        *_steps([f"{question}: {step.action}. {step.effect}" for question, step in found.steps]),
+    ]
+
+
+def _steps(texts: list[str]) -> list[str]:
+    steps = [html.paragraph(f"{nth}. {in_keywords(text)}") for nth, text in enumerate(texts, start=1)]
+    return [html.paragraph("What to do next", "b"), *steps] if steps else []
+
+
+def comparison_html(comparison: Comparison) -> str:
+    header = ("Dataset", "Judgement", *(card.title for card in comparison.rows[0].cards))
+    rows = [(row.name, row.fit.verdict, *map(_with_numbers, row.cards)) for row in comparison.rows]
+    return html.framed(
+        html.table(header, rows), *(html.paragraph(note, "small") for note in comparison.notes)
+    )
+
+
+def _with_numbers(card: Card) -> str:
+    return (
+        f"{card.in_words}: {'; '.join(card.lines)}" if card.lines and card.key != "power" else card.in_words
     )

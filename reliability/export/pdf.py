@@ -14,7 +14,7 @@ from reliability.presentation import palette
 from reliability.presentation.advice import Finding
 from reliability.presentation.blocks import Section
 from reliability.presentation.cards import HEADING_NOTES, HEADINGS
-from reliability.presentation.comparison import Comparison, Row
+from reliability.presentation.overview import Comparison, Row
 from reliability.presentation.report import LONGEST_NAME, Report, Sheet, if_shortened
 from reliability.version import __version__
 

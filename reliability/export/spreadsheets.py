@@ -13,9 +13,9 @@ from reliability.analysis.tables import all_tables
 from reliability.notices.errors import InputError
 from reliability.notices.wording import quoted, without_controls
 from reliability.presentation.cards import cards, cut_offs_text, ground_truth_card
-from reliability.presentation.comparison import fit_card
 from reliability.presentation.formats import is_missing
 from reliability.presentation.glossary import all_terms
+from reliability.presentation.overview import fit_card
 from reliability.reading.formats.guard import guarded
 from reliability.version import PRODUCT
 

@@ -20,12 +20,11 @@ from reliability.presentation.cards import (
     ground_truth_card,
     study_size_text,
 )
-from reliability.presentation.comparison import Comparison, Row
 from reliability.presentation.formats import measure, p_value, two, whole, with_interval
 from reliability.presentation.glossary import term
 from reliability.presentation.judgement import judgement
 from reliability.presentation.kinds import wording_of
-from reliability.presentation.overview import overview
+from reliability.presentation.overview import Comparison, Row, overview
 from reliability.systems.analysis.judges import judges_of
 from reliability.systems.analysis.leaderboard import boards
 from reliability.systems.analysis.reruns import reruns_to_show

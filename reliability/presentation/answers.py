@@ -15,7 +15,8 @@ from reliability.analysis.queue import need, pilot_items
 from reliability.analysis.raters import RaterPair, clearly_behind, profiles
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import ItemRun, RunResults
-from reliability.notices.wording import counted, formatted, listed, names, quoted, span_of
+from reliability.analysis.tables.items import confusion_examples
+from reliability.notices.wording import counted, formatted, listed, names, one_line, quoted, span_of
 from reliability.presentation.formats import (
     in_units,
     p_is,
@@ -396,3 +397,13 @@ def limits(pair: RaterPair, first: str, second: str) -> str:
         "agreement "
         f"are {in_units(found.lower)} and {in_units(found.upper)}."
     )
+
+
+def guideline_examples(analysis: Analysis, label: int, other: int) -> str:
+    first, second = (quoted(analysis.question.scale.labels[each]) for each in (label, other))
+    examples = (
+        f"{nth}. {one_line(row.get('text') or row['item'])}\n   Raters said: {row['votes']}\n   The "
+        "right label, and why:"
+        for nth, row in enumerate(confusion_examples(analysis, [(label, other)]).to_dict("records"), start=1)
+    )
+    return "\n\n".join([f"{first} or {second}?", *examples])

@@ -11,7 +11,7 @@ from reliability.analysis.verdicts import Verdict
 from reliability.notices.wording import counted, listed, sentence_case, shorten, span_of
 from reliability.presentation import formats
 from reliability.presentation.blocks import Chart
-from reliability.presentation.charts import agreement, items, power, runs
+from reliability.presentation.charts import agreement, power, runs
 from reliability.presentation.charts.common import ROWS_ON_A_CARD, for_a_card, run_numbers
 from reliability.presentation.formats import could_be
 from reliability.presentation.glossary import COLUMN_QUESTIONS, TERMS
@@ -21,7 +21,7 @@ from reliability.stats.forecast.mixture import LARGEST_PANEL
 from reliability.stats.ground_truth import CUT_OFF
 from reliability.stats.lazy import lazy
 from reliability.study.question import Question
-from reliability.study.thresholds import Thresholds
+from reliability.study.settings import Thresholds
 
 HEADINGS = {
     "Reliability": ("agreement", "variability", "power"),
@@ -100,7 +100,9 @@ def card_chart(analysis: Analysis, key: str) -> Chart | None:
     if key == "power":
         has_curve = any(run.forecast.ceiling.value is not None for run in analysis.runs)
         return power.forecast(analysis, analysis.runs, measured=False) if has_curve else None
-    return for_a_card((agreement.alpha_by_run if key == "agreement" else items.variability_by_run)(analysis))
+    return for_a_card(
+        (agreement.alpha_by_run if key == "agreement" else agreement.variability_by_run)(analysis)
+    )
 
 
 def run_key(analysis: Analysis) -> str:

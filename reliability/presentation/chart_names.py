@@ -11,7 +11,7 @@ from reliability.notices.errors import InputError
 from reliability.notices.wording import listed, names, quoted
 from reliability.presentation import overview, rounds
 from reliability.presentation.blocks import Chart, with_content
-from reliability.presentation.charts import agreement, items, power, raters, runs
+from reliability.presentation.charts import agreement, power, raters, runs
 from reliability.presentation.kinds import Offers, report_of
 from reliability.study.fields import did_you_mean
 from reliability.study.kinds import KINDS
@@ -44,7 +44,7 @@ def _slices(analysis: Analysis, column: str) -> Chart:
 
 def _of_items(analysis: Analysis) -> Offers:
     if any(run.variability.mean is not None for run in analysis.runs):
-        yield "variability", (), partial(items.variability_by_run, analysis)
+        yield "variability", (), partial(agreement.variability_by_run, analysis)
 
 
 def _of_runs(analysis: Analysis) -> Offers:

@@ -2,18 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from reliability.analysis.kinds import Judge
+from reliability.analysis.pair_results import PairResults
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
+from reliability.notices.wording import names
 from reliability.presentation.blocks import Block, Chart
-from reliability.presentation.finding import Finding
 from reliability.presentation.glossary import Term
 from reliability.stats.kinds import Kind
 from reliability.study.kinds import code_of
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`text` is for any reader; `action` and its expected `effect` are for the dataset's owner.
+
+    `page` is where to look further, and `focus` what to select there.
+    """
+
+    code: str
+    title: str
+    text: str
+    page: str
+    action: str = ""
+    effect: str = ""
+    focus: Mapping[str, object] = field(default_factory=dict)
+
+    @property
+    def grounds(self) -> str:
+        """What follows the action, where that leads."""
+        return f"{self.title}. {self.text} {self.effect}"
+
+    @property
+    def in_full(self) -> str:
+        return " ".join(filter(None, (self.text, self.action and f"{self.action}.", self.effect)))
+
+
+def focus_on(pair: PairResults) -> dict[str, object]:
+    return {"first run": pair.first.name, "second run": pair.second.name}
+
+
+def in_runs(analysis: Analysis, runs: Iterable[RunResults]) -> str:
+    """Nothing, where there is only one."""
+    named = [run.name for run in runs]
+    if len(named) == len(analysis.runs) > 2:
+        return f" in all {len(named)} runs"
+    return f" in {names(named, 3)}" if analysis.pairs else ""
+
 
 if TYPE_CHECKING:
     import pandas as pd

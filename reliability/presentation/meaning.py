@@ -2,7 +2,7 @@
 
 from reliability.notices.wording import counted, listed, names, quoted, span_of
 from reliability.study.question import Question
-from reliability.study.run import Run
+from reliability.study.records import Run
 from reliability.study.spelling import number
 from reliability.study.study import Study
 

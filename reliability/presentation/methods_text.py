@@ -9,9 +9,9 @@ from reliability.analysis.raters import judges
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import counted, listed, names, quoted, span_of
 from reliability.presentation import extras, formats, references
-from reliability.presentation.anonymous import anonymous
 from reliability.presentation.glossary import TERMS
 from reliability.presentation.kinds import remarks
+from reliability.presentation.privacy import anonymous
 from reliability.stats.coefficients import ICC_NAMES
 from reliability.stats.estimate import Estimate
 from reliability.systems.presentation import words as system_words

@@ -10,12 +10,11 @@ from reliability.analysis.results import Analysis
 from reliability.notices.results import EDITED
 from reliability.notices.wording import LONGEST_QUOTE, counted, shorten
 from reliability.presentation import cards
-from reliability.presentation.anonymous import anonymous
 from reliability.presentation.blocks import Chart, Section, with_content
 from reliability.presentation.cards import Card
 from reliability.presentation.judgement import Judgement, judgement
 from reliability.presentation.overview import Overview, overview
-from reliability.presentation.privacy import Privacy
+from reliability.presentation.privacy import Privacy, anonymous
 from reliability.presentation.report_options import NO_SECTIONS, SECTIONS, ReportOptions
 from reliability.presentation.sections import builders, raters_across
 from reliability.study.study import Study

@@ -9,7 +9,7 @@ from reliability.analysis.kinds import Batch
 from reliability.analysis.queue import Queue, later_rounds
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import RunResults
-from reliability.notices.voice import PLAIN, Voice
+from reliability.notices.notice import PLAIN, Voice
 from reliability.notices.wording import counted, names, quoted, span_of
 from reliability.presentation.blocks import Curve, Estimates, Intervals, Line, Reference
 from reliability.presentation.formats import percent, two, with_interval

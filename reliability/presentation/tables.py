@@ -7,12 +7,12 @@ import pandas as pd
 
 from reliability.analysis.frame import RUN_COLUMN, RUN_NUMBER
 from reliability.analysis.items import Votes
-from reliability.notices.wording import formatted, one_line, shorten
-from reliability.presentation import formats
-from reliability.presentation.blocks import Bar, Table
-from reliability.presentation.charts.votes import bar
+from reliability.notices.wording import formatted, one_line, shorten, width
+from reliability.presentation import formats, palette
+from reliability.presentation.blocks import Bar, Segment, Table
 from reliability.presentation.glossary import FLAGS, INTERVAL, TERMS, Term, coefficient_title, term
 
+MOST_SEGMENTS = 40
 LONGEST_CELL = 110
 BAR_CHARACTERS = 24
 _WRITERS: dict[str, Callable[[Any], str]] = {
@@ -26,6 +26,32 @@ _WRITERS: dict[str, Callable[[Any], str]] = {
     "p": formats.p_value,
     "yes": lambda value: formats.NOTHING if formats.is_missing(value) else "yes" if value else "no",
 }
+
+
+def bar(votes: Votes, characters: int) -> Bar:
+    """In the labels' own order. `characters` is how much text the whole bar could hold."""
+    total = sum(count for _, _, count in votes.parts)
+    parts = sorted(sorted(votes.parts, key=lambda part: -part[2])[:MOST_SEGMENTS])
+    return Bar(
+        votes.text,
+        [
+            Segment(
+                count / total,
+                palette.of_label(code, votes.steps),
+                _fitted(name, count, characters * count / total),
+            )
+            for code, name, count in parts
+        ],
+    )
+
+
+def _fitted(name: str, count: float, room: float) -> str:
+    """A number is never cut, as it would read as another."""
+    for text in (f"{name} ({count:,.0f})", name):
+        if width(text) <= room:
+            return text
+    kept = int(room - 1) * len(name) // width(name) if room >= 3 else 0
+    return f"{name[:kept]}…" if kept and not name[0].isdigit() else ""
 
 
 def term_of(column: str) -> Term:

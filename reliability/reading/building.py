@@ -28,9 +28,9 @@ from reliability.stats.arrays import Ints
 from reliability.study import limits
 from reliability.study.edits import known_names
 from reliability.study.options import ReadOptions
+from reliability.study.provenance import SourceNote
 from reliability.study.question import Question
 from reliability.study.records import ITEM_FACT, RATER_FACT
-from reliability.study.source_note import SourceNote
 from reliability.study.study import Study
 
 _READINGS_STATED = 3

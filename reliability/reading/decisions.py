@@ -9,9 +9,8 @@ from reliability.reading.source import Source
 from reliability.reading.tables.header import grid_name, to_table
 from reliability.reading.tables.table import Table
 from reliability.study.column import Column
-from reliability.study.decisions import Decision, checked
-from reliability.study.options import ReadOptions
-from reliability.study.question_names import find_name, known_question
+from reliability.study.options import ReadOptions, find_name, known_question
+from reliability.study.question import Decision, checked
 from reliability.study.study import Study
 
 REFUSALS_STATED = 5

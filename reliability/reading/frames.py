@@ -7,7 +7,7 @@ import numpy as np
 
 from reliability.notices.errors import InputError, WhichReadingError
 from reliability.notices.labels import LEVEL_OF_CATEGORICAL
-from reliability.notices.voice import PLAIN
+from reliability.notices.notice import PLAIN
 from reliability.notices.wording import names, quoted, sentence_case
 from reliability.reading.formats.frames import column_of_series, order_of
 from reliability.reading.formats.grid import numbered, trimmed
@@ -26,8 +26,8 @@ from reliability.stats.metric import Metric
 from reliability.study.column import Column
 from reliability.study.fields import did_you_mean
 from reliability.study.options import ReadOptions
+from reliability.study.question import Scale
 from reliability.study.records import Records
-from reliability.study.scale import Scale
 
 DEFAULT_RATER = "rater"
 # With no notices to return, the caller warns of whatever was dropped, merged or doubted.

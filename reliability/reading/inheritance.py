@@ -10,9 +10,8 @@ from reliability.reading.ratings.draft import Draft
 from reliability.reading.tables.table import distinct_names
 from reliability.study.column import Column
 from reliability.study.fields import changed_options
-from reliability.study.options import ReadOptions, owners_of
+from reliability.study.options import ReadOptions, find_name, owners_of
 from reliability.study.question import Question
-from reliability.study.question_names import find_name
 from reliability.study.spelling import identity
 from reliability.study.study import Study
 

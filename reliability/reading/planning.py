@@ -27,8 +27,7 @@ from reliability.reading.tables.roles import role_of
 from reliability.reading.tables.table import Table, distinct_names
 from reliability.stats.arrays import Ints
 from reliability.study.fields import did_you_mean
-from reliability.study.options import ReadOptions, owners_of
-from reliability.study.question_names import find_name
+from reliability.study.options import ReadOptions, find_name, owners_of
 from reliability.study.study import Study
 
 _COLUMNS_MATCHED = 20

@@ -29,10 +29,10 @@ from reliability.reading.ratings.seats import with_seats_apart
 from reliability.reading.tables.table import Table
 from reliability.stats.arrays import Ints
 from reliability.stats.kinds import Aggregate
-from reliability.study.account import Loss
 from reliability.study.column import Column
 from reliability.study.options import ReadOptions
 from reliability.study.question import Question
+from reliability.study.records import Loss
 from reliability.study.spelling import find
 from reliability.systems.reading import as_sides, in_one_order, key_columns, with_systems
 

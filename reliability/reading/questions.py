@@ -12,9 +12,8 @@ from reliability.reading.tables.roles import role_of
 from reliability.reading.tables.table import Table
 from reliability.stats.kinds import Kind
 from reliability.study import limits
-from reliability.study.options import ReadOptions, owners_of
+from reliability.study.options import ReadOptions, find_name, known_question, owners_of
 from reliability.study.question import UNNAMED, Question
-from reliability.study.question_names import find_name, known_question
 from reliability.study.spelling import folded
 from reliability.study.study import Study
 

@@ -12,7 +12,7 @@ from reliability.analysis.final_labels import decisions, with_their_spaces
 from reliability.analysis.results import Analysis
 from reliability.notices.errors import InputError
 from reliability.notices.wording import counted, escaping_controls, without_controls
-from reliability.presentation.keywords import warn
+from reliability.presentation.command_line import warn
 from reliability.spans.analysis.documents import final_spans, text_of, vote
 from reliability.spans.analysis.results import scored, span_runs
 from reliability.spans.reading.own_formats import SPACE_IN_TOKEN

@@ -22,10 +22,8 @@ from reliability.stats.counts import Counts
 from reliability.stats.kinds import Kind
 from reliability.stats.metric import Metric
 from reliability.study.column import Column
-from reliability.study.decisions import EMPTY_SET
-from reliability.study.question import Question
+from reliability.study.question import EMPTY_SET, Question, Scale
 from reliability.study.records import Records
-from reliability.study.scale import Scale
 from reliability.study.spelling import find
 
 NOTHING_MARKED = "[[],[]]"

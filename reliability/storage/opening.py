@@ -1,28 +1,32 @@
 """Opening a saved study. docs/formats.md describes the file; `saving` writes it."""
 
 import json
+import math
+from collections.abc import Iterable
 from itertools import accumulate
-from typing import get_args
+from typing import Any, get_args
+
+import numpy as np
 
 from reliability.notices.errors import InputError
+from reliability.notices.notice import PLAIN, RECORDED, Notice, Template
 from reliability.reading.formats import parquet
 from reliability.reading.formats.archives import ZIP, open_zip, unpacking
+from reliability.stats.arrays import pair_keys
 from reliability.storage.migrations import FORMAT, Manifest, up_to_date
-from reliability.storage.saved_notices import notice_from_dict
-from reliability.storage.soundness import is_sound
-from reliability.study.account import Loss
-from reliability.study.decisions import Decision
+from reliability.study import limits
 from reliability.study.edits import Action, Edit
+from reliability.study.kinds import templates
 from reliability.study.options import ReadOptions
-from reliability.study.provenance import Provenance
-from reliability.study.question import Question
-from reliability.study.records import Records
+from reliability.study.provenance import Provenance, SourceNote
+from reliability.study.question import Decision, Question
+from reliability.study.records import AGAIN, ITEM_FACT, RATER_FACT, Loss, Records
 from reliability.study.settings import Settings
-from reliability.study.source_note import SourceNote
 from reliability.study.study import Study
 
 SUFFIX = ".reliability"
 MANIFEST, RATINGS = "annotation-reliability.json", "ratings.parquet"
+_NUMBERS = ("count", "round", "gold_seen", "gold_right")
 
 
 def is_saved_study(name: str, data: bytes) -> bool:
@@ -95,3 +99,79 @@ def _question_of(described: Manifest, records: Records) -> Question:
         aggregate=described.get("aggregate"),
         losses=tuple(Loss(str(why), int(n)) for why, n in described.get("left_out", {}).items()),
     )
+
+
+def notice_to_dict(notice: Notice) -> dict[str, Any]:
+    told = {"code": notice.code, "message": notice.message, "warning": notice.warning}
+    return told | {"stated": notice.stated(), "wording": notice.template.key, "fields": dict(notice.fields)}
+
+
+def notice_from_dict(saved: dict[str, Any]) -> Notice:
+    template, warning = templates().get(saved.get("wording", "")), bool(saved["warning"])
+    if template and set(saved["fields"]) == template.field_names:
+        notice = Notice(template, saved["fields"], warning)
+        # Raises now, as for any damage, if the fields were changed by hand.
+        notice.stated(), notice.worded(PLAIN)
+        return notice
+    stated = str(saved.get("stated", ""))
+    recorded = Template(f"{saved['code']}{RECORDED}", "{message:recorded}", stated="{stated}" * bool(stated))
+    return Notice(recorded, {"message": str(saved["message"]), "stated": stated}, warning)
+
+
+def is_sound(study: Study) -> bool:
+    """Some damage raises a LookupError, a TypeError or a ValueError instead."""
+    options, main = study.options, study.main
+    facts = [*(ITEM_FACT + name for name in options.by), *(RATER_FACT + name for name in options.group)]
+    return (
+        all(key in main.records for key in facts)
+        and all(map(_is_sound_question, study.by_name.values()))
+        and all(
+            _are(str, [each.name, each.sha256 or "", each.read_as, *each.left_out])
+            and type(each.sha256) in (str, type(None))
+            and _are_counts([each.rows, *each.left_out.values()])
+            for each in study.sources
+        )
+    )
+
+
+def _are(kind: type, values: Iterable[object]) -> bool:
+    return all(type(each) is kind for each in values)
+
+
+def _are_counts(values: Iterable[int]) -> bool:
+    return all(type(each) is int and 0 <= each <= limits.RATINGS for each in values)
+
+
+def _is_sound_question(question: Question) -> bool:
+    records = question.records
+    return (
+        _are(str, [*question.order, *question.judges])
+        and len(set(question.order)) == len(question.order)
+        and question.aggregate in (None, "majority", "median", "mean")
+        and _are_counts(each.ratings for each in question.losses)
+        and not any(records[key].blank.any() for key in ("run", "item", "label"))
+        and _has_whole_columns(records)
+        and question.notation.are_sound(question)
+        and not _has_repeats(records)
+        and question.is_usable
+    )
+
+
+def _has_whole_columns(records: Records) -> bool:
+    numbers = (float(text) for key in _NUMBERS for text in records.get(key).compact().values if text)
+    together = (("left", "right"), ("gold_seen", "gold_right"))
+    counts = records.weights()
+    return (
+        all(map(math.isfinite, numbers))
+        and all((one in records) == (other in records) for one, other in together)
+        and (counts is None or bool(((counts >= 1) & (counts <= limits.RATINGS_PER_ITEM)).all()))
+    )
+
+
+def _has_repeats(records: Records) -> bool:
+    item, rater = records["item"], records["rater"]
+    keys = pair_keys(
+        pair_keys(records["run"].codes, item.codes, len(item.values)), rater.codes, len(rater.values)
+    )
+    keys = np.sort(keys[~rater.blank & records.get(AGAIN).blank])
+    return bool((keys[1:] == keys[:-1]).any())

@@ -1,15 +1,23 @@
-"""What a study's files gave when they were first read, kept so that no later release can change it."""
+"""What a study's files gave when they were first read, and reading them so again in any later release."""
 
 import hashlib
 import json
 import zlib
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import chain, combinations, islice, permutations, product
 
 import numpy as np
 from numpy.typing import NDArray
 
+from reliability.notices.errors import MOST_OFFERED, InputError, WhichReadingError
+from reliability.reading.building import Reading, build_study, plan_sources
+from reliability.reading.planning import Planned
+from reliability.reading.source import Source
+from reliability.reading.tables.roles import named
 from reliability.storage.recipe import DAMAGE, Recipe, from_entries, to_entries
-from reliability.study.column import Column
+from reliability.study.column import KEY_JOINER, Column
 from reliability.study.options import ReadOptions
 from reliability.study.question import Question
 from reliability.study.study import Study
@@ -20,6 +28,9 @@ _SCORED = (
     *("run", "label", "count", "round", "batch", "again", "gold_seen", "gold_right"),
     *("input", "system", "left", "right"),
 )
+# A search tries so many readings of the tables: past the fewest, only within so many cells and questions.
+_FEWEST_TRIED, _MOST_TRIED, _CELLS_READ, _QUESTIONS_READ = 6, 24, 5_000_000, 150
+_ORDERS_TRIED, _QUESTIONS_ANSWERED, _COLUMNS_SEARCHED = 1000, 3, 50
 
 
 @dataclass(frozen=True)
@@ -117,3 +128,166 @@ def _mixed(hashes: Hashes) -> Hashes:
 
 def _digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """A reading that needs no question, and the options that give it. `is_proved` by the tables alone."""
+
+    options: ReadOptions
+    planned: Planned
+    reading: Reading
+    is_proved: bool = False
+
+    @property
+    def study(self) -> Study:
+        return self.reading.study
+
+    @property
+    def stated(self) -> ReadOptions:
+        """The options with every role, level and question spelled out."""
+        options = self.planned.stated(self.options)
+        if not self.planned.pieces:
+            return options
+        questions = self.study.questions
+        for name, question in self.study.by_name.items():
+            own = self.study.options.for_question(name, questions)
+            # Such a question's level is that of the labels before they became yes and no.
+            if not (own.positive or own.reference):
+                scale = {"level": question.level, "order": own.order or question.order}
+                options = replace(options, **options.in_questions([name], scale))
+        return replace(options.adding({"missing": ("",)}), question=tuple(questions))
+
+
+def readings_like(kept: KeptReading, sources: list[Source], options: ReadOptions, item: str) -> list[Found]:
+    """The readings that fit all that was kept, the likeliest first. Only a bare shape can leave several.
+
+    `item` is the name that one of the items had, or blank.
+    """
+    if kept.ratings:
+        given, stated = options_in(kept.options) or options, options_in(kept.stated)
+        # To name a level or a question may change how its labels are cleaned, or its column is found.
+        roles = stated and replace(stated, in_question=given.in_question, question=given.question)
+        read = (_read(sources, each) for each in dict.fromkeys([given, stated, roles]) if each)
+        tried = chain(filter(None, read), _of_shape(kept.shape, sources, options, item))
+        return list(islice((each for each in tried if ratings_of(each.study) == kept.ratings), 1))
+    if kept.shape:
+        # A shape does not show rounds, but release 2 made none unless it was told to.
+        return [
+            each
+            for each in _of_shape(kept.shape, sources, options, item)
+            if options.round or not any(piece.plan.round for piece in each.planned.pieces)
+        ]
+    found = _as_it_stands(sources, options)
+    return [found, *_keyed_for(item, found, sources)] if found else []
+
+
+def _of_shape(shape: str, sources: list[Source], options: ReadOptions, item: str) -> Iterator[Found]:
+    """After the first of them, only the next few readings are tried."""
+    last, questions_read = _MOST_TRIED, 0
+    for nth, table in enumerate(_tables(sources, options)):
+        if nth > last or (nth > _FEWEST_TRIED and questions_read > _QUESTIONS_READ):
+            return
+        found = _read(sources, table)
+        questions_read += len(found.study.questions) if found else 0
+        if found and (questions := _questions_of_shape(found.study, shape)):
+            if questions != found.study.questions:
+                found = _read(sources, replace(found.options, question=tuple(questions)))
+            if found and shape_of(found.study) == shape:
+                last = min(last, nth + _FEWEST_TRIED)
+                yield replace(found, is_proved=table == options)
+                yield from _keyed_for(item, found, sources)
+
+
+def _keyed_for(item: str, found: Found, sources: list[Source]) -> Iterator[Found]:
+    """The same ratings under the key that has an item of this name, if the reading has none."""
+    if (
+        not item
+        or not found.planned.pieces
+        or any(item in each.item_codes for each in found.study.by_name.values())
+    ):
+        return
+    pieces = found.planned.pieces
+    columns = [(name, piece.body[name]) for piece in pieces for name in piece.body.names[:_COLUMNS_SEARCHED]]
+    for parts in dict.fromkeys([(item,), tuple(item.split(KEY_JOINER))]):
+        holders = (dict.fromkeys(name for name, column in columns if part in column.values) for part in parts)
+        for key in islice(product(*holders), _FEWEST_TRIED):
+            stated = found.planned.stated(found.options)
+            options = replace(stated, **stated.in_files([each.name for each in pieces], {"item": key}))
+            keyed = _read(sources, options)
+            if keyed and numbers_of(keyed.study) == numbers_of(found.study):
+                yield keyed
+                return
+
+
+def _tables(sources: list[Source], options: ReadOptions) -> Iterator[ReadOptions]:
+    """The options as they are, and then with each reading that the tables allow."""
+    with suppress(InputError):
+        planned = plan_sources(sources, options)
+        if not planned.question:
+            yield options
+        cells = sum(len(piece.body) * len(piece.body.names) for piece in planned.pieces)
+        most = min(max(_CELLS_READ // (cells + 1), _FEWEST_TRIED), _MOST_TRIED)
+        seen = {options}
+        for fix in islice(planned.readings(every=True), most):
+            if (table := replace(options, **fix.options)) not in seen:
+                seen.add(table)
+                yield table
+
+
+def _read(sources: list[Source], options: ReadOptions) -> Found | None:
+    """What these options give with the labels taken literally, as release 2 took them; or None."""
+    for _ in range(_QUESTIONS_ANSWERED):
+        try:
+            planned = plan_sources(sources, options)
+            return Found(options, planned, build_study(sources, planned, options))
+        except InputError as error:
+            if not (isinstance(error, WhichReadingError) and error.doubts):
+                break
+            options = replace(options, **error.fixes[-1].options)
+    return None
+
+
+def _questions_of_shape(study: Study, shape: str) -> list[str] | None:
+    """Those of the study's questions, in that order, that have this shape."""
+    outlines = {name: outline_of(each) for name, each in study.by_name.items()}
+    subsets = (some for size in range(len(outlines), 0, -1) for some in combinations(outlines, size))
+    led = ([first, *(each for each in some if each != first)] for some in subsets for first in some)
+    orders = chain(islice(led, _ORDERS_TRIED), islice(map(list, permutations(outlines)), _ORDERS_TRIED))
+    return next((each for each in orders if shape_of_outlines([outlines[n] for n in each]) == shape), None)
+
+
+def _as_it_stands(sources: list[Source], options: ReadOptions) -> Found | None:
+    """Of a study that release 2 never showed: the proved reading, or that of a plain sheet."""
+    try:
+        planned = plan_sources(sources, options)
+    except InputError:
+        return None
+    if not planned.question:
+        found = _read(sources, options)
+    else:
+        fixes = [fix for fix in islice(planned.readings(), MOST_OFFERED) if "files" not in fix.options]
+        read = list(filter(None, (_read(sources, replace(options, **fix.options)) for fix in fixes)))
+        # A less likely reading may add raters to the likeliest, but not make other questions.
+        alike = (each for each in read if each.study.questions == read[0].study.questions)
+        found = next(filter(_is_a_plain_sheet, alike), None)
+    if not found or options.question or not found.study.has_several:
+        return found
+    if any(piece.plan.layout != "wide" or piece.plan.question_column for piece in found.planned.pieces):
+        return found
+    # With a column per rater and question, its main question had the fewest labels for its ratings.
+    questions = found.study.by_name
+    plainest = min(
+        questions, key=lambda name: len(questions[name].scale.labels) / len(questions[name].records)
+    )
+    order = dict.fromkeys([*named(list(questions), "label"), plainest, *questions])
+    return _read(sources, replace(found.options, question=tuple(order))) or found
+
+
+def _is_a_plain_sheet(found: Found) -> bool:
+    """Whether one column names the items, all others are raters', and no two questions share a label."""
+    labels = [label for each in found.study.by_name.values() for label in each.scale.labels]
+    return len(set(labels)) == len(labels) and all(
+        piece.plan.layout == "wide" and len(piece.plan.item) == 1 and not piece.plan.free(piece.body)
+        for piece in found.planned.pieces
+    )

@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields, is_dataclass
 from typing import Any, get_args
 
-from reliability.study.decisions import Decision
 from reliability.study.edits import Action, Edit
 from reliability.study.fields import options_of, split_list
 from reliability.study.options import ReadOptions
 from reliability.study.provenance import FIELDS, Provenance
+from reliability.study.question import Decision
 from reliability.study.settings import Settings
 
 # JSON values under keys of the form "part/name". Whatever is at its default has no entry.

@@ -1,17 +1,19 @@
-"""A column of text in which each distinct text is stored once."""
+"""A column of text in which each distinct text is stored once, and the one way to group by it."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from reliability.stats.arrays import Floats, Ints, Mask, distinct_rows, sum_by
 from reliability.stats.lazy import lazy
+from reliability.study.spelling import natural
 
 KEY_JOINER = " | "
 _LONGEST_PLAIN_ID = 32
+NO_GROUP = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,3 +170,33 @@ def _by_length_and_text(texts: list[str]) -> Ints:
         return np.lexsort([*np.ascontiguousarray(pairs.T[::-1], np.uint16), lengths.astype(np.uint8)])
     by_text = np.array(sorted(range(len(texts)), key=texts.__getitem__), dtype=np.int64)
     return by_text[np.argsort(lengths[by_text], kind="stable")]
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """`names` are in natural order, and each has members. `codes` has each row's group, or `NO_GROUP`."""
+
+    names: list[str]
+    codes: Ints
+
+    @classmethod
+    def by(cls, column: Column, among: Mask | None = None) -> Grouping:
+        """A group for each text, the blank one too. Only the rows `among` belong to any."""
+        used = np.flatnonzero((column if among is None else column.take(among)).frequencies).tolist()
+        used.sort(key=lambda code: natural(column.values[code]))
+        place = np.full(len(column.values), NO_GROUP, dtype=np.int32)
+        place[used] = np.arange(len(used))
+        codes = place[column.codes]
+        return cls(
+            [column.values[code] for code in used],
+            codes if among is None else np.where(among, codes, NO_GROUP),
+        )
+
+    @lazy
+    def members(self) -> list[Ints]:
+        """Each group's rows, in order."""
+        order: Ints = np.argsort(self.codes, kind="stable")
+        return np.split(order, np.searchsorted(self.codes[order], np.arange(len(self.names))))[1:]
+
+    def __iter__(self) -> Iterator[tuple[str, Ints]]:
+        return zip(self.names, self.members, strict=True)

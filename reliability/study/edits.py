@@ -1,6 +1,6 @@
 """Changes made after looking at the results. Every export discloses them, with the original alpha."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -133,3 +133,23 @@ def _groups_as_runs(records: Records, attribute: str, judges: tuple[str, ...]) -
         own = records.take(is_judge & (records["run"].codes == run.codes[row]))
         parts.append(own.put(run=name.take(np.full(len(own), row))))
     return Records.concat(parts)
+
+
+def then_renamed(
+    renamed: Mapping[str, str], old: Collection[str], new: str, written: Collection[str]
+) -> dict[str, str]:
+    """`old` are labels as they now appear, and `written` those that the files have."""
+    earlier = {before: new if now in old else now for before, now in renamed.items()}
+    own = {
+        name: new for name in old if name not in renamed and (name in written or name not in renamed.values())
+    }
+    return {before: now for before, now in (earlier | own).items() if before != now}
+
+
+def untraceable(
+    renamed: Mapping[str, str], after: Mapping[str, str], old: Collection[str], new: str
+) -> dict[str, str]:
+    """The names that the list `after` a step no longer traces to their labels, each with its label."""
+    lost = {name: new for name in old if name != new and after.get(name) != new}
+    is_reused = new in renamed and new not in renamed.values()
+    return lost | {new: after[new]} if is_reused and new in after else lost

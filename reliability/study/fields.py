@@ -1,12 +1,16 @@
-"""Options as dataclass fields, from which the command line and the dashboard's labels are made."""
+"""Options as dataclass fields, from which flags and controls are made, and the files that hold them."""
 
 import csv
 import difflib
 import inspect
+import json
 import math
 import re
+import tomllib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from os import PathLike
+from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from reliability.notices.errors import InputError
@@ -165,3 +169,14 @@ def split_list(text: str, delimiter: str = ",") -> tuple[str, ...]:
 def join_list(parts: Sequence[str], delimiter: str = ",") -> str:
     needs_quotes = {delimiter, '"', "\n"}
     return delimiter.join('"' + p.replace('"', '""') + '"' if needs_quotes & set(p) else p for p in parts)
+
+
+def read_config(path: str | PathLike[str]) -> dict[str, Any]:
+    name = Path(path).name
+    try:
+        text = Path(path).read_text(encoding="utf-8-sig")
+        return json.loads(text) if text.lstrip().startswith("{") else tomllib.loads(text)
+    except OSError as error:
+        raise InputError(f"{name} cannot be opened: {error.strerror}. Check the path.") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} is not valid TOML or JSON: {error}.") from error

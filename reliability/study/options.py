@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 from reliability.notices.errors import InputError
-from reliability.notices.wording import listed, quoted
+from reliability.notices.wording import in_full, listed, quoted
 from reliability.stats.kinds import NOMINAL, Aggregate, Kind
-from reliability.study.fields import as_texts, flag, option, options_of, tidy_options
+from reliability.study.fields import as_texts, did_you_mean, flag, option, options_of, tidy_options
 from reliability.study.kinds import KINDS
-from reliability.study.question_names import find_name
+from reliability.study.spelling import folded
 
 LAYOUTS = ("long", "wide", "by-rater", "counts", "lists")
 Pairs = tuple[tuple[str, str], ...]
@@ -56,6 +56,7 @@ PER_QUESTION = (
     "skip_misfits",
     "first_round",
 )
+MOST_LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -336,3 +337,40 @@ def owners_of(pairs: Pairs) -> list[str]:
 def _owner_and_option(target: str) -> tuple[str, str]:
     owner, _, name = target.rpartition(":")
     return owner, name.replace("-", "_")
+
+
+def find_name(wanted: str, available: Sequence[str]) -> str | None:
+    """By its exact name; else by one that differs in case or punctuation, or lacks a platform's prefix."""
+    if wanted in available:
+        return wanted
+    for matches in (
+        lambda name: folded(name) == folded(wanted),
+        lambda name: name.endswith((f".{wanted}", f":{wanted}")),
+        lambda name: _letters(name) == _letters(wanted) != "",
+    ):
+        found = list(filter(matches, available))
+        if len(found) == 1:
+            return found[0]
+    return None
+
+
+def known_question(wanted: str, questions: Sequence[str]) -> str:
+    found = find_name(wanted, questions)
+    if found is None:
+        raise InputError(
+            f"There is no question {quoted(wanted)}.{did_you_mean(wanted, questions)} "
+            f"Choose from {in_full(questions, MOST_LISTED, 'or')}."
+        )
+    return found
+
+
+def split_question(entry: str, questions: Sequence[str]) -> tuple[str | None, str]:
+    """ "tone:rude" is a label of the question "tone" only in a study of several that has that question."""
+    for name in sorted(questions, key=len, reverse=True) if len(questions) > 1 else ():
+        if entry.casefold().startswith(f"{name.casefold()}:"):
+            return name, entry[len(name) + 1 :]
+    return None, entry
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))

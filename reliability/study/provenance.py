@@ -1,4 +1,4 @@
-"""How the labels were collected, as the user describes it for the dataset and for each run."""
+"""Where a study's ratings came from: how they were collected, and what became of each file's rows."""
 
 from __future__ import annotations
 
@@ -9,8 +9,7 @@ from typing import Any
 
 from reliability.notices.errors import InputError
 from reliability.notices.wording import quoted
-from reliability.study.config_file import read_config
-from reliability.study.fields import did_you_mean
+from reliability.study.fields import did_you_mean, read_config
 
 FACTS = {
     "task": "Task",
@@ -88,3 +87,25 @@ def _as_text(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "" if value is None else str(value).strip()
+
+
+@dataclass(frozen=True)
+class SourceNote:
+    """One file or sheet. `sha256` is that of the file as given, and None for a data frame.
+
+    `saved_in` is the saved study through which its ratings came, where the file itself was not read.
+    """
+
+    name: str
+    sha256: str | None
+    rows: int
+    left_out: Mapping[str, int] = field(default_factory=dict)
+    read_as: str = ""
+    saved_in: bytes | None = field(default=None, repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "saved_in"}
+
+    @property
+    def used(self) -> int:
+        return self.rows - sum(self.left_out.values())

@@ -1,4 +1,4 @@
-"""Ratings as one long table of text: what reading makes, edits change and a saved study holds."""
+"""Ratings as one long table of text, the account of those left out, and one run's ratings in codes."""
 
 from __future__ import annotations
 
@@ -6,7 +6,11 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from reliability.stats.arrays import Floats, Ints, Mask
+from reliability.stats.counts import Counts, Ratings
+from reliability.stats.lazy import lazy
 from reliability.study.column import Column
 
 # Further columns are named by these prefixes: an item's attribute, or a rater's.
@@ -23,6 +27,7 @@ AGAIN = "again"
 # Either way, "left" says that the system in `left` won.
 AS_SHOWN, AS_TURNED = "as_shown", "as_turned"
 SIDES = ("left", "right", "tie")
+BY_JUDGES = "a model judge gave them"
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,3 +72,79 @@ class Records:
     def weights(self) -> Floats | None:
         """How many ratings each row stands for; None when each is one."""
         return self["count"].numbers(lambda text: float(text or 1)) if "count" in self else None
+
+
+@dataclass(frozen=True)
+class Loss:
+    """`reason` completes "left out because". `runs` are those that an edit took ratings from, and `items`
+    those that it left with no rating in one of them.
+    """
+
+    reason: str
+    ratings: int
+    by_edit: bool = False
+    runs: tuple[str, ...] = ()
+    items: tuple[str, ...] = ()
+
+
+def ratings_in(records: Records) -> int:
+    weights = records.weights()
+    return len(records["label"]) if weights is None else int(weights.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """The codes of `records` are those of the whole study; `value` codes each row on the study's scale."""
+
+    name: str
+    records: Records
+    value: Ints
+    n_values: int
+    with_later_rounds: Run | None = None
+
+    def first_round(self) -> Run:
+        """Later ratings were collected because of these, and would bias every measure of agreement."""
+        if "round" not in self.records or self.records["round"].distinct < 2:
+            return self
+        rounds = self.records["round"].numbers(lambda text: float(text or 1))
+        first = rounds == rounds.min()
+        return Run(self.name, self.records.take(first), self.value[first], self.n_values, self)
+
+    @property
+    def whole(self) -> Run:
+        """With every round, as the final labels have it."""
+        return self.with_later_rounds or self
+
+    @lazy
+    def ratings(self) -> Ratings | None:
+        """None when the file does not say who rated."""
+        item, rater = self.records["item"], self.records["rater"]
+        if rater.filled < len(rater):
+            return None
+        return Ratings(
+            item.codes, rater.codes, self.value, len(item.values), len(rater.values), self.n_values
+        )
+
+    @lazy
+    def counts(self) -> Counts:
+        if self.ratings is not None:
+            return self.ratings.counts
+        item = self.records["item"]
+        return Counts.tally(item.codes, self.value, len(item.values), self.n_values, self.records.weights())
+
+    @property
+    def n_items(self) -> int:
+        return int(np.count_nonzero(self.counts.sizes))
+
+    @property
+    def n_raters(self) -> int | None:
+        return None if self.ratings is None else int(np.count_nonzero(self.ratings.workloads))
+
+    @property
+    def n_ratings(self) -> int:
+        return int(self.counts.totals.sum())
+
+    @lazy
+    def typical_ratings(self) -> int:
+        """The median number of ratings on an item."""
+        return int(np.median(self.counts.sizes[self.counts.sizes > 0]))

@@ -17,15 +17,12 @@ from reliability.notices.notice import Notice, said_once
 from reliability.notices.wording import counted, listed, names, quoted, shorten
 from reliability.stats.kinds import Level
 from reliability.stats.lazy import lazy
-from reliability.study.decisions import Decision
 from reliability.study.edits import Action, Edit, known_names, merged_name
-from reliability.study.options import ReadOptions
-from reliability.study.provenance import Provenance
-from reliability.study.question import Question
-from reliability.study.question_names import known_question
+from reliability.study.options import ReadOptions, known_question
+from reliability.study.provenance import Provenance, SourceNote
+from reliability.study.question import Decision, Question
 from reliability.study.records import RATER_FACT
 from reliability.study.settings import Settings
-from reliability.study.source_note import SourceNote
 from reliability.study.spelling import find
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from reliability.notices.errors import InputError
 from reliability.notices.wording import shorten
 from reliability.reading.published import published_scores as scores_in
 from reliability.storage.sources import source_of_bytes
-from reliability.study.question_names import split_question
+from reliability.study.options import split_question
 from reliability.systems.analysis.reruns import published
 from reliability.systems.analysis.run import judgments
 

@@ -35,10 +35,9 @@ from reliability.stats.raters import rater_agreement, rater_flags
 from reliability.stats.stability import contingency
 from reliability.stats.votes import final_labels
 from reliability.stats.xrr import xrr
-from reliability.study.grouping import Grouping
+from reliability.study.column import Grouping
 from reliability.study.question import Question
-from reliability.study.records import AGAIN, Records
-from reliability.study.run import Run
+from reliability.study.records import AGAIN, Records, Run
 from reliability.systems.analysis.leaderboard import accuracy
 
 SURE_ENOUGH, DOUBTFUL_MEANS = 0.8, 0.1

@@ -25,14 +25,13 @@ from reliability.dashboard.workspace import current
 from reliability.export import handover
 from reliability.notices.wording import quoted, shorten
 from reliability.presentation import answers, extras
+from reliability.presentation.answers import guideline_examples
 from reliability.presentation.charts import agreement as agreement_charts
-from reliability.presentation.charts import items as item_charts
 from reliability.presentation.charts import raters as rater_charts
 from reliability.presentation.charts import runs as run_charts
-from reliability.presentation.examples import guideline_examples
 from reliability.presentation.formats import percent
 from reliability.presentation.glossary import INTERVAL, coefficient_title, explained, meaning
-from reliability.study.decisions import EMPTY_SET, IN_A_SET
+from reliability.study.question import EMPTY_SET, IN_A_SET
 from reliability.study.spelling import number
 
 CATEGORIES_A_PAGE, MOST_KEYS, LONGEST_TEXT = 12, 9, 5000
@@ -196,12 +195,14 @@ def _spread(analysis: Analysis) -> None:
     if all(run.variability.mean is None for run in analysis.runs):
         say(analysis.runs[0].variability.reason or "")
         return
-    display.chart(item_charts.variability_distribution(analysis), "variability")
+    display.chart(agreement_charts.variability_distribution(analysis), "variability")
     display.table(
         run_tables.runs(analysis), "variability", "run variability_mean variability_sd variability ties"
     )
     if analysis.question.kind.ordered:
-        display.chart(item_charts.mean_and_sd(analysis.item_runs[one_run(analysis).index]), "mean and sd")
+        display.chart(
+            agreement_charts.mean_and_sd(analysis.item_runs[one_run(analysis).index]), "mean and sd"
+        )
 
 
 def _downloads(analysis: Analysis) -> None:

@@ -6,10 +6,8 @@ from reliability.notices.errors import InputError
 from reliability.notices.wording import names, quoted
 from reliability.stats.kinds import Kind
 from reliability.study import limits
-from reliability.study.decisions import EMPTY_SET, IN_A_SET
-from reliability.study.question import Question
+from reliability.study.question import EMPTY_SET, IN_A_SET, Question, scale_of_values
 from reliability.study.records import Records
-from reliability.study.scale import scale_of_values
 from reliability.study.spelling import find, number, set_labels, set_text
 
 scale = scale_of_values

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 import reliability
-from reliability.study.decisions import Decision
-from reliability.study.renaming import then_renamed
+from reliability.study.edits import then_renamed
+from reliability.study.question import Decision
 from tests.cards import shared_demo
 from tests.files import as_lines, notices, ratings, read
 

@@ -3,8 +3,7 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reliability.study.column import Column
-from reliability.study.grouping import NO_GROUP, Grouping
+from reliability.study.column import NO_GROUP, Column, Grouping
 
 IN_ORDER = ["2", "10", "", "week 2", "week 10"]
 

@@ -2,7 +2,7 @@ import pytest
 
 import reliability
 from reliability.analysis.verdicts import Verdict, grade, span
-from reliability.study.thresholds import PRESETS
+from reliability.study.settings import PRESETS
 from tests.cards import scored_demo, shared_demo
 from tests.files import notices, read
 

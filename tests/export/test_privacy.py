@@ -14,7 +14,7 @@ from pypdf import PdfReader
 import reliability
 from reliability.dashboard.workspace import Workspace
 from reliability.notices.notice import Template
-from reliability.presentation.anonymous import anonymous
+from reliability.presentation.privacy import anonymous
 from reliability.presentation.report_options import SECTIONS
 from reliability.storage.opening import MANIFEST
 from reliability.storage.workspace.shelf import Shelf

@@ -14,9 +14,8 @@ import pytest
 
 import reliability
 from reliability.notices.errors import WhichReadingError
-from reliability.storage.originals import Originals, originals_in
 from reliability.storage.recipe import from_entries
-from reliability.storage.saving import to_saved_study
+from reliability.storage.saving import Originals, originals_in, to_saved_study
 from tests.files import as_csv, read
 from tests.fuzz.damage import damaged
 from tests.reading import test_platforms as platforms

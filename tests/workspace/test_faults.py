@@ -17,8 +17,7 @@ import pytest
 from benchmarks.processes import seconds_of
 from reliability.dashboard import study_list
 from reliability.dashboard.bundle import ROOT
-from reliability.storage.workspace.database import FILE_NAME, MIGRATIONS
-from reliability.storage.workspace.errors import DiskError
+from reliability.storage.workspace.database import FILE_NAME, MIGRATIONS, DiskError
 from tests.files import ratings, read
 from tests.workspace.tabs import on_disk, sheet, tab, upload
 from tests.workspace.writer import STUDIES, take_step

@@ -9,8 +9,8 @@ import zipfile
 import pytest
 
 from reliability.dashboard import files, study_list
-from reliability.storage.originals import RECIPE, STATED
-from reliability.storage.workspace.history import to_redo, to_undo
+from reliability.storage.saving import RECIPE, STATED
+from reliability.storage.workspace.shelf import to_redo, to_undo
 from reliability.study.options import ReadOptions
 from tests.files import ratings, read
 from tests.reading.test_round_trips import zipped

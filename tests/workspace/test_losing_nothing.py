@@ -4,7 +4,7 @@ import pytest
 
 import reliability
 from reliability.dashboard import files
-from reliability.study.decisions import Decision
+from reliability.study.question import Decision
 from tests.files import ratings, read
 from tests.workspace.tabs import pets_and_tones, sheet, tab, upload
 

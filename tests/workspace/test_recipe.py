@@ -13,7 +13,7 @@ import reliability
 from reliability.dashboard.change_text import change_text
 from reliability.storage.recipe import DAMAGE, Recipe, UnknownEntryError, from_entries, to_entries
 from reliability.storage.workspace import database
-from reliability.storage.workspace.history import to_redo
+from reliability.storage.workspace.shelf import to_redo
 from reliability.study.fields import options_of
 from reliability.study.options import ReadOptions
 from reliability.study.settings import Settings

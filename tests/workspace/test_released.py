@@ -10,7 +10,7 @@ import pytest
 
 from reliability.scorecard import Scorecard
 from reliability.storage.readings import ratings_of
-from reliability.storage.workspace.history import to_undo
+from reliability.storage.workspace.shelf import to_undo
 from tests.workspace.tabs import tab
 
 

@@ -9,9 +9,9 @@ import pytest
 from reliability.dashboard import files, visitors
 from reliability.dashboard.turns import Line
 from reliability.storage.recipe import Recipe
-from reliability.storage.workspace.errors import NoSuchStudyError, RefusedError
-from reliability.storage.workspace.history import Change, to_undo
+from reliability.storage.workspace.database import NoSuchStudyError, RefusedError
 from reliability.storage.workspace.journal import Journal
+from reliability.storage.workspace.shelf import Change, to_undo
 from tests.workspace.tabs import on_disk, sheet, tab, upload
 
 SEED = Change("c", 0, "ben", "", {"settings/seed": None}, {"settings/seed": 1})

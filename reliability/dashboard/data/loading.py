@@ -13,7 +13,7 @@ from reliability.dashboard.text import literal, say
 from reliability.dashboard.workspace import current, workspace
 from reliability.notices.wording import counted, shorten
 from reliability.storage.recipe import KeptFile
-from reliability.storage.workspace.errors import WorkspaceError
+from reliability.storage.workspace.database import WorkspaceError
 
 FILES_SHOWN, RECENT_STUDIES, DEMOS_SHOWN = 12, 3, 4
 

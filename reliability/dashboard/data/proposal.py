@@ -16,8 +16,7 @@ from reliability.notices.errors import MOST_OFFERED, Fix, InputError, WhichReadi
 from reliability.reading.building import build_study, plan_sources, question_names
 from reliability.reading.detect import files
 from reliability.reading.planning import Planned
-from reliability.study.options import PER_QUESTION, ReadOptions, owners_of
-from reliability.study.question_names import find_name
+from reliability.study.options import PER_QUESTION, ReadOptions, find_name, owners_of
 from reliability.study.study import Study
 
 SHAPE = "shape"

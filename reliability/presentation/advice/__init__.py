@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator
 
 from reliability.analysis import verdicts
 from reliability.analysis.results import Analysis
-from reliability.presentation.advice import between_runs, of_judges, over_time, plans, within_runs
-from reliability.presentation.finding import Finding
-from reliability.presentation.kinds import wording_of
+from reliability.presentation.advice import between_runs, plans, within_runs
+from reliability.presentation.kinds import Finding, wording_of
 from reliability.stats.lazy import lazy
 from reliability.systems.presentation import advice as of_systems
 
@@ -25,13 +24,13 @@ FOR_THE_OWNER = {
 Rule = Callable[[Analysis], Iterator[Finding]]
 _RULES: tuple[Rule, ...] = (
     within_runs.level_unsaid,
-    of_judges.failing,
+    between_runs.failing_judges,
     of_systems.biased_judges,
     within_runs.chance_level,
     between_runs.pools_differ,
     between_runs.shares_moved,
-    over_time.unusual_batches,
-    over_time.drift,
+    between_runs.unusual_batches,
+    between_runs.drift,
     within_runs.rater_offsets,
     between_runs.not_independent,
     between_runs.subjective_task,
@@ -48,7 +47,7 @@ _RULES: tuple[Rule, ...] = (
     within_runs.minor_carelessness,
     between_runs.voting_fails,
     between_runs.repeat_unshown,
-    of_judges.passing,
+    between_runs.passing_judges,
     plans.more_items,
     plans.repeat_it,
 )

@@ -1,18 +1,23 @@
-"""What comparing the runs shows."""
+"""What comparing runs shows, and comparing batches, or a model with the raters."""
 
 from collections.abc import Iterator
 
 from reliability.analysis import patterns, verdicts
+from reliability.analysis.breakdowns import all_batches
 from reliability.analysis.fitness import independent_pairs
 from reliability.analysis.patterns import attainable, differing_runs, moved_label
-from reliability.analysis.raters import out_of_line
+from reliability.analysis.raters import judges, out_of_line
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import counted, listed, names, quoted, span_of
-from reliability.presentation.finding import Finding, focus_on
+from reliability.presentation import judges as words
 from reliability.presentation.formats import percent, two, with_interval
+from reliability.presentation.kinds import Finding, focus_on
+from reliability.presentation.rounds import drifted
 from reliability.stats.ground_truth import CUT_OFF
 
 MOST_SHARES = 6
+_TIME_TAB = {"tab": "Over time"}
+_JUDGES_TAB = {"tab": "Model judges"}
 
 
 def pools_differ(analysis: Analysis) -> Iterator[Finding]:
@@ -175,4 +180,74 @@ def repeat_unshown(analysis: Analysis) -> Iterator[Finding]:
             "The runs are not shown to repeat each other",
             f"{'At least one pair of runs is' if len(pairs) > 1 else 'They are'} low on {listed(low)}.",
             "runs",
+        )
+
+
+def unusual_batches(analysis: Analysis) -> Iterator[Finding]:
+    found = all_batches(analysis)
+    usual = [each.alpha.value for each in found if not each.unusual and each.alpha.value is not None]
+    low = [
+        each for each in found if each.change and not each.change.by_mix and each.alpha.number < max(usual)
+    ]
+    if low:
+        which = names((each.name for each in low), 3)
+        yield Finding(
+            "unusual-batch",
+            f"{which} {'agrees' if len(low) == 1 else 'agree'} less than the other batches",
+            f"Alpha there is {span_of(each.alpha.value for each in low)}, further below than new items "
+            "and raters explain.",
+            "agreement",
+            f"Have {which} rated again",
+            f"The other batches reach {span_of(usual)}.",
+            _TIME_TAB,
+        )
+
+
+def drift(analysis: Analysis) -> Iterator[Finding]:
+    if found := list(drifted(analysis)):
+        last = found[-1]
+        yield Finding(
+            "drift",
+            "The labels drift over time",
+            f"In {quoted(last.name)}, recurring items agree with their earlier ratings at only "
+            f"{two(last.drift.value if last.drift else None)}.",
+            "agreement",
+            "Go through the recurring items with the raters",
+            f"Without drift, that would be near the batch’s own alpha of {two(last.alpha.value)}.",
+            _TIME_TAB,
+        )
+
+
+def failing_judges(analysis: Analysis) -> Iterator[Finding]:
+    if found := [each for each in judges(analysis) if each.stands_in is False]:
+        who = list(dict.fromkeys(each.name for each in found))
+        first = next((each for each in found if each.test.passes), found[0])
+        yield Finding(
+            "judge-fails",
+            f"{names(who, 3)} cannot stand in for a rater",
+            f"{names([first.name]) if len(who) > 1 else 'It'} {words.why(first, analysis.settings.epsilon)}",
+            "raters",
+            f"Do not replace raters with {names(who, 3, 'or')}",
+            f"{'Its' if len(who) == 1 else 'Their'} labels would be further from people’s than another "
+            "person’s are.",
+            _JUDGES_TAB,
+        )
+
+
+def passing_judges(analysis: Analysis) -> Iterator[Finding]:
+    found = judges(analysis)
+    failed = {each.name for each in found if each.stands_in is False}
+    if passed := [each for each in found if each.stands_in and each.name not in failed]:
+        who, first = (
+            list(dict.fromkeys(each.name for each in passed)),
+            min(passed, key=lambda each: bool(each.stricter.passes)),
+        )
+        margin = analysis.settings.epsilon
+        yield Finding(
+            "judge-passes",
+            f"{names(who, 3)} can stand in for a rater",
+            f"{names([first.name]) if len(who) > 1 else 'It'} {words.why(first, margin)} "
+            f"{words.stricter(first, margin)}",
+            "raters",
+            focus=_JUDGES_TAB,
         )

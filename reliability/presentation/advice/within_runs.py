@@ -8,8 +8,8 @@ from reliability.analysis.fitness import at_chance
 from reliability.analysis.raters import out_of_line
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import counted, names, quoted, span_of
-from reliability.presentation.finding import Finding, in_runs
 from reliability.presentation.formats import measure, percent, two
+from reliability.presentation.kinds import Finding, in_runs
 
 
 def level_unsaid(analysis: Analysis) -> Iterator[Finding]:

@@ -1,19 +1,33 @@
-"""Charts of alpha by run, category and slice."""
+"""Charts of alpha by run, category and slice, and of how contested the items are."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from reliability.analysis.breakdowns import Slice
 from reliability.analysis.categories import overview, pooled_confusions
 from reliability.analysis.results import Analysis
-from reliability.analysis.shapes import largest
+from reliability.analysis.run_results import ItemRun
+from reliability.analysis.shapes import largest, mean_against_sd, variability_histograms
 from reliability.notices.wording import quoted, shorten, span_of
-from reliability.presentation.blocks import Chart, Distribution, Estimates, Intervals, Shares
-from reliability.presentation.charts.common import by_run, cut_off_lines, pair_name, run_numbers
-from reliability.presentation.formats import percent
+from reliability.presentation.blocks import (
+    Chart,
+    Curve,
+    Distribution,
+    Estimates,
+    Intervals,
+    Line,
+    Matrix,
+    Shares,
+)
+from reliability.presentation.charts.common import by_run, cut_off_lines, matrix_of, pair_name, run_numbers
+from reliability.presentation.formats import measure, percent
+from reliability.presentation.glossary import TERMS
+from reliability.stats.estimate import Estimate
 
 MOST_CONFUSIONS, MOST_SLICES = 8, 25
+MOST_BARS = 3
 
 
 def alpha_by_run(analysis: Analysis, label: int | None = None) -> Intervals:
@@ -89,4 +103,63 @@ def categories_between_runs(analysis: Analysis, labels: Sequence[int], note: str
         analysis.settings.thresholds.alpha,
         f"Each label against all others, between the ratings of two runs. {note}".strip(),
         "xRR",
+    )
+
+
+def variability_by_run(analysis: Analysis) -> Intervals:
+    found = [run.variability for run in analysis.runs]
+    cut_offs = getattr(analysis.settings.thresholds, found[0].measure)
+    return Intervals(
+        "Variability by run",
+        f"Variability as a share of the most possible: {span_of(each.relative for each in found)}.",
+        analysis.study.run_names,
+        [Estimates("Variability", [Estimate(each.relative) for each in found], styles=range(len(found)))],
+        "Share of the most possible" if found[0].measure == "iqv" else "SD as a share of the range",
+        cut_off_lines(cut_offs),
+        (0, 1 if found[0].measure == "iqv" else 0.5),
+        short_rows=run_numbers(analysis),
+    )
+
+
+def variability_distribution(analysis: Analysis) -> Chart:
+    edges, shares = variability_histograms(analysis)
+    name, runs = TERMS[analysis.runs[0].variability.measure].title, analysis.study.run_names
+    unit = "labels picked for an item" if analysis.question.kind.of_sets else "items"
+    bins = [f"{measure(low)}–{measure(high)}" for low, high in pairwise(edges.tolist())]
+    title, alt = (
+        f"How the {name} is spread over the {unit}",
+        f"Share of {unit} in ten bands of {name}, for each run.",
+    )
+    if len(runs) <= MOST_BARS:
+        series = [
+            Shares(run, row, style)
+            for style, (run, row) in enumerate(zip(runs, shares.tolist(), strict=True))
+        ]
+        return Distribution(title, alt, bins, series, f"Share of {unit}", name)
+    values = shares.tolist()
+    return Matrix(
+        title,
+        alt,
+        runs,
+        bins,
+        values,
+        matrix_of(values, percent),
+        "Run",
+        name,
+        (0, max(map(max, values)) or 1),
+    )
+
+
+def mean_and_sd(run: ItemRun) -> Curve:
+    points = mean_against_sd(run)
+    line = Line(
+        run.name, points.x.tolist(), points.y.tolist(), run.index, "points", weights=points.items.tolist()
+    )
+    return Curve(
+        "Mean against SD",
+        "Each item’s mean rating against the SD of its ratings.",
+        [line],
+        "Item’s mean rating",
+        "SD of its ratings",
+        note="Larger points stand for more items.",
     )

@@ -10,7 +10,7 @@ from reliability.notices.wording import shorten, span_of
 from reliability.presentation.blocks import Chart, Estimates, Intervals, Matrix, Number, Reference
 from reliability.presentation.formats import two
 from reliability.stats.estimate import Estimate
-from reliability.study.thresholds import CutOffs
+from reliability.study.settings import CutOffs
 
 # Past this many series, marks side by side can no longer be told apart, and a matrix takes over.
 MOST_SERIES = 5

@@ -8,8 +8,8 @@ from reliability.reading.detect.families import families
 from reliability.reading.detect.headings import Grid, completed, grids_of, slot_title, slots_of
 from reliability.reading.detect.plan import Answer, Plan
 from reliability.reading.tables.roles import named, names_a_run
+from reliability.study.options import find_name
 from reliability.study.question import UNNAMED
-from reliability.study.question_names import find_name
 
 TICKED_QUESTION = "labels"
 

@@ -13,8 +13,7 @@ from reliability.reading.tables.table import Table
 from reliability.stats.lazy import lazy
 from reliability.study.column import KEY_JOINER
 from reliability.study.fields import did_you_mean, flag
-from reliability.study.options import ReadOptions
-from reliability.study.question_names import find_name
+from reliability.study.options import ReadOptions, find_name
 
 # The share of a column's cells that another file must have too, for them to name the same items.
 _SHARED = 0.3

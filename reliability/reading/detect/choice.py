@@ -28,7 +28,7 @@ from reliability.reading.detect.sheets import (
 )
 from reliability.reading.detect.surveys import survey_readings
 from reliability.reading.detect.systems import with_systems_key
-from reliability.study.question_names import find_name
+from reliability.study.options import find_name
 
 _PLANNERS = {
     "long": (long_plans,),

@@ -7,8 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from reliability.notices.errors import Fix, InputError
-from reliability.notices.files import OPTIONS_AS_QUESTIONS, SPANS
-from reliability.notices.platforms import DATA_OR_ANSWER, NO_RANKINGS, OTHER_ANSWERS, RANKINGS
+from reliability.notices.files import (
+    DATA_OR_ANSWER,
+    NO_RANKINGS,
+    OPTIONS_AS_QUESTIONS,
+    OTHER_ANSWERS,
+    RANKINGS,
+    SPANS,
+)
 from reliability.notices.wording import names
 from reliability.reading.detect.case import Candidate, Case
 from reliability.reading.detect.families import MOST_COMPARED

@@ -9,7 +9,7 @@ from reliability.reading.detect.plan import Answer, Plan
 from reliability.reading.tables.lists import SEPARATORS, as_list, first_separator, split
 from reliability.reading.tables.roles import named, words_of
 from reliability.reading.tables.table import Table
-from reliability.study.question_names import find_name
+from reliability.study.options import find_name
 
 _COLUMNS_EXAMINED, _ROWS_EXAMINED, _WORDS_A_TEXT = 40, 300, 3
 # The time of the last change outranks that of the first.

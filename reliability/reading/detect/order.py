@@ -23,7 +23,7 @@ from reliability.stats.alpha import alpha_value
 from reliability.stats.arrays import Ints
 from reliability.stats.counts import Counts
 from reliability.study.column import Column
-from reliability.study.scale import Scale
+from reliability.study.question import Scale
 from reliability.study.spelling import numbers
 
 _COLUMNS_EXAMINED, _QUESTIONS_EXAMINED = 200, 3

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 
 from reliability.notices.files import READ_AS
-from reliability.notices.notice import Notice
-from reliability.notices.voice import PLAIN
+from reliability.notices.notice import PLAIN, Notice
 from reliability.notices.wording import names
 from reliability.reading.tables.table import Table
 

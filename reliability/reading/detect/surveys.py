@@ -9,7 +9,7 @@ from os.path import commonprefix
 import numpy as np
 
 from reliability.notices.errors import InputError
-from reliability.notices.platforms import NO_RANKINGS, RANKINGS, SURVEY_EXTRAS
+from reliability.notices.files import NO_RANKINGS, RANKINGS, SURVEY_EXTRAS
 from reliability.notices.wording import in_full, names
 from reliability.reading.detect.answers import answered, grids_in, of_item_groups
 from reliability.reading.detect.case import Candidate, Case

@@ -12,8 +12,7 @@ import numpy as np
 
 from reliability.notices.errors import InputError
 from reliability.notices.files import LITERAL_QUOTE, SWALLOWED_ROWS
-from reliability.notices.notice import Notice
-from reliability.notices.voice import Place
+from reliability.notices.notice import Notice, Place
 from reliability.reading.formats.grid import Grid, check_size, columns_of
 from reliability.study import limits
 

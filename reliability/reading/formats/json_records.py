@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from reliability.notices.errors import InputError
+from reliability.notices.files import OTHER_LISTS
 from reliability.notices.notice import Notice
-from reliability.notices.platforms import OTHER_LISTS
 from reliability.reading.formats.cells import cell_text
 from reliability.reading.formats.grid import Grid, check_size, columns_of, numbered
 from reliability.reading.kinds import JsonHook, readers

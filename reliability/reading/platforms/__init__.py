@@ -3,7 +3,7 @@
 from typing import Any
 
 from reliability.notices.errors import InputError
-from reliability.notices.platforms import NO_RANKINGS
+from reliability.notices.files import NO_RANKINGS
 from reliability.notices.wording import quoted
 from reliability.reading.kinds import readers
 from reliability.reading.platforms import (
@@ -23,8 +23,7 @@ from reliability.reading.platforms import (
 )
 from reliability.reading.platforms.export import Export
 from reliability.reading.tables.table import Table
-from reliability.study.options import ReadOptions
-from reliability.study.question_names import find_name
+from reliability.study.options import ReadOptions, find_name
 
 _PLATFORMS = (
     mturk,

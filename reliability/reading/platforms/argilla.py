@@ -4,7 +4,7 @@ from itertools import zip_longest
 from typing import Any
 
 from reliability.notices.errors import InputError
-from reliability.notices.platforms import NO_RESPONSE_STATUS
+from reliability.notices.files import NO_RESPONSE_STATUS
 from reliability.notices.wording import quoted
 from reliability.reading.formats.cells import cell_text
 from reliability.reading.kinds import Drawings, with_drawings

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
-from reliability.notices.platforms import SEVERAL_CHOICES
+from reliability.notices.files import SEVERAL_CHOICES
 from reliability.reading.platforms.export import Export, are_rankings
 from reliability.reading.tables.table import Table
 from reliability.study.column import Column

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from reliability.notices.platforms import GROUND_TRUTH_AS_GOLD, GROUND_TRUTH_AS_RATING
+from reliability.notices.files import GROUND_TRUTH_AS_GOLD, GROUND_TRUTH_AS_RATING
 from reliability.reading.formats.cells import cell_text
 from reliability.reading.kinds import PACKED, Drawings, readers, with_drawings
 from reliability.reading.platforms.export import Export

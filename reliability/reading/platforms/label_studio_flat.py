@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from reliability.notices.errors import InputError
-from reliability.notices.platforms import NESTED_CHOICES
+from reliability.notices.files import NESTED_CHOICES
 from reliability.notices.wording import quoted
 from reliability.reading.kinds import Drawings, with_drawings
 from reliability.reading.platforms.export import Export, varying_within

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from reliability.notices.platforms import TYPED_ANSWERS, UPLOAD_PREFIX
+from reliability.notices.files import TYPED_ANSWERS, UPLOAD_PREFIX
 from reliability.reading.formats.cells import cell_text
 from reliability.reading.kinds import PACKED
 from reliability.reading.platforms.export import Export, likeliest_first

@@ -2,7 +2,7 @@
 
 import re
 
-from reliability.notices.platforms import JOINED_OPTIONS
+from reliability.notices.files import JOINED_OPTIONS
 from reliability.reading.formats.grid import trimmed
 from reliability.reading.formats.json_records import flatten
 from reliability.reading.platforms.buttons import button_groups, picks_of

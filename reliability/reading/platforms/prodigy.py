@@ -1,6 +1,6 @@
 """Prodigy's JSON Lines, from `db-out`."""
 
-from reliability.notices.platforms import REVIEWED, TYPED_ANSWERS
+from reliability.notices.files import REVIEWED, TYPED_ANSWERS
 from reliability.reading.formats.json_records import flatten
 from reliability.reading.kinds import Drawings, with_drawings
 from reliability.reading.platforms.export import Export, varying_within

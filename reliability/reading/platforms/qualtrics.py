@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from reliability.notices.errors import Fix, WhichReadingError
-from reliability.notices.platforms import SEEN_UNANSWERED
+from reliability.notices.files import SEEN_UNANSWERED
 from reliability.notices.wording import quoted
 from reliability.reading.platforms.export import Export, likeliest_first
 from reliability.reading.platforms.forms import may_be_sets, with_choices

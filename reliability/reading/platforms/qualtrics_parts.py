@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from reliability.notices.platforms import JOINED_OPTIONS, OPTIONS_AS_ITEMS
+from reliability.notices.files import JOINED_OPTIONS, OPTIONS_AS_ITEMS
 from reliability.reading.platforms.export import Export
 from reliability.reading.tables.table import Table
 from reliability.stats.arrays import Mask

@@ -7,7 +7,7 @@ from reliability.reading.ratings.draft import Draft
 from reliability.reading.tables.table import Table
 from reliability.study import limits
 from reliability.study.fields import did_you_mean
-from reliability.study.question_names import find_name
+from reliability.study.options import find_name
 from reliability.study.records import ITEM_FACT, RATER_FACT, Records
 
 

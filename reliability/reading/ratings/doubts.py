@@ -17,8 +17,7 @@ from reliability.stats.kinds import Level
 from reliability.stats.top_ups import are_the_contested, ratings_before_top_up
 from reliability.study.kinds import KINDS
 from reliability.study.options import ReadOptions
-from reliability.study.question import Question
-from reliability.study.scale import Scale
+from reliability.study.question import Question, Scale
 from reliability.study.spelling import find, number
 
 # A scale is asked about when it would raise alpha by this much.

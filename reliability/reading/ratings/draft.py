@@ -10,15 +10,13 @@ import numpy as np
 
 from reliability.notices.errors import Doubt
 from reliability.notices.files import ROWS_LEFT_OUT
-from reliability.notices.notice import Notice
-from reliability.notices.voice import Place
+from reliability.notices.notice import Notice, Place
 from reliability.reading.piece import Piece
 from reliability.reading.tables.table import Table
 from reliability.stats.arrays import Ints, Mask
-from reliability.study.account import ratings_in
 from reliability.study.column import Column
-from reliability.study.records import Records
-from reliability.study.source_note import SourceNote
+from reliability.study.provenance import SourceNote
+from reliability.study.records import Records, ratings_in
 
 NO_RATING = "no rating"
 _SAYS_NO_RATING = "their label means no rating"

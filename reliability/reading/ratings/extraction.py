@@ -21,8 +21,7 @@ from reliability.reading.ratings.select_all import expand_candidates
 from reliability.reading.tables.numbers import loose_number
 from reliability.stats.lazy import lazy
 from reliability.study.column import Column
-from reliability.study.options import ReadOptions
-from reliability.study.question_names import find_name
+from reliability.study.options import ReadOptions, find_name
 from reliability.study.records import Records
 from reliability.study.spelling import natural
 

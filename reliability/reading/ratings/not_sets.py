@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from reliability.notices.errors import Fix, InputError, WhichReadingError
-from reliability.notices.voice import Place
+from reliability.notices.notice import Place
 from reliability.notices.wording import quoted
 from reliability.reading.ratings.draft import Draft
 from reliability.reading.tables.lists import first_separator, split

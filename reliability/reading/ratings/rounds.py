@@ -5,7 +5,7 @@ from itertools import takewhile
 import numpy as np
 
 from reliability.notices.errors import InputError
-from reliability.notices.rounds import RATED_AGAIN
+from reliability.notices.ratings import RATED_AGAIN
 from reliability.reading.ratings.draft import Draft
 from reliability.stats.arrays import Ints, distinct_rows, ranges
 from reliability.study import limits

@@ -6,7 +6,7 @@ import warnings
 import numpy as np
 
 from reliability.notices.errors import InputError
-from reliability.notices.voice import Place
+from reliability.notices.notice import Place
 from reliability.notices.wording import quoted
 from reliability.stats.arrays import Floats, Ints
 from reliability.study.column import Column

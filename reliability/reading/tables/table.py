@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reliability.notices.voice import Place
+from reliability.notices.notice import Place
 from reliability.reading.formats.grid import trimmed
 from reliability.stats.arrays import Ints, Mask
 from reliability.study.column import Column

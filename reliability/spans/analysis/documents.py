@@ -15,8 +15,7 @@ from reliability.spans.analysis.results import SpanRun, scored, span_runs
 from reliability.spans.stats.matching import BOUNDARY, EXACT, LABEL, MISSED
 from reliability.spans.study import Span, as_label, spans_in, spans_of_label
 from reliability.stats.arrays import Floats, Ints, divide, sum_by
-from reliability.study.decisions import Decision
-from reliability.study.question import Question
+from reliability.study.question import Decision, Question
 from reliability.study.spelling import folded
 
 MOST_PHRASES = 200

@@ -30,9 +30,9 @@ from reliability.stats.arrays import Floats, Ints, Mask, divide
 from reliability.stats.counts import Counts, Ratings
 from reliability.stats.estimate import Estimate, finite
 from reliability.stats.jackknife import Rows
-from reliability.study.grouping import Grouping
+from reliability.study.column import Grouping
 from reliability.study.question import Question
-from reliability.study.run import Run
+from reliability.study.records import Run
 
 NO_SPAN = "(no span)"
 

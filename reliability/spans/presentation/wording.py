@@ -6,10 +6,9 @@ from reliability.analysis.kinds import Judge
 from reliability.analysis.results import Analysis
 from reliability.analysis.verdicts import displayed
 from reliability.notices.wording import counted, listed, quoted, shorten, span_of
-from reliability.presentation.finding import Finding
 from reliability.presentation.formats import percent, whole, with_interval
 from reliability.presentation.glossary import Term
-from reliability.presentation.kinds import Remarks, TerminalTable
+from reliability.presentation.kinds import Finding, Remarks, TerminalTable
 from reliability.presentation.methods_text import reported
 from reliability.spans.analysis.documents import Cause, Vote, disputes, split
 from reliability.spans.analysis.results import span_runs, unit_name

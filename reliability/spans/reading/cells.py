@@ -22,8 +22,7 @@ from reliability.spans.notices import DOCUMENT_COLUMN
 from reliability.spans.stats.corpus import MARK, WORD, class_of
 from reliability.spans.study import LARGEST_OFFSET, NOTHING_MARKED, Span, as_json, spans_in
 from reliability.study.column import Column
-from reliability.study.options import ReadOptions
-from reliability.study.question_names import find_name
+from reliability.study.options import ReadOptions, find_name
 
 CODE_POINTS, UTF_16 = "code points", "UTF-16 units"
 # For each way of counting, the widths of a character past U+FFFF, of a CR before a LF, and of a lone LF.

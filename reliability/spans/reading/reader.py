@@ -30,9 +30,8 @@ from reliability.spans.stats.corpus import Marks
 from reliability.spans.study import LARGEST_OFFSET, as_json, texts_of
 from reliability.stats.arrays import Floats, Ints, Mask, distinct_rows
 from reliability.study.column import Column
-from reliability.study.options import ReadOptions
+from reliability.study.options import ReadOptions, find_name
 from reliability.study.question import UNNAMED
-from reliability.study.question_names import find_name
 from reliability.study.spelling import number
 
 _PLATFORM = "span"

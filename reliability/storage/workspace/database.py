@@ -1,11 +1,11 @@
-"""The workspace's SQLite file: its schema, its migrations, and transactions on it."""
+"""The workspace on disk: its SQLite file with schema, migrations and transactions, and the uploaded files."""
 
+import hashlib
+import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-
-from reliability.storage.workspace.errors import DiskError, NewerWorkspaceError
 
 FILE_NAME = "workspace.sqlite"
 SECONDS_TO_WAIT = 30
@@ -60,6 +60,41 @@ _CAUSES = {
     sqlite3.SQLITE_CORRUPT: f"{FILE_NAME} is damaged, and must be restored from a backup",
     sqlite3.SQLITE_NOTADB: f"{FILE_NAME} is damaged, and must be restored from a backup",
 }
+
+
+class WorkspaceError(Exception):
+    pass
+
+
+class DiskError(WorkspaceError):
+    """The workspace cannot be read or written at present. Trying again may work."""
+
+
+class NewerWorkspaceError(DiskError):
+    pass
+
+
+class UnreadableStudyError(WorkspaceError):
+    pass
+
+
+class NoSuchStudyError(WorkspaceError):
+    """One message for all causes, so that an address tells a stranger nothing."""
+
+    def __init__(self) -> None:
+        super().__init__("There is no such study. It was deleted, or it is not shared with you.")
+
+
+class RefusedError(WorkspaceError):
+    pass
+
+
+class ConflictError(WorkspaceError):
+    """These entries are no longer as the change found them."""
+
+    def __init__(self, keys: Iterable[str]) -> None:
+        super().__init__("The same thing was changed since.")
+        self.keys = frozenset(keys)
 
 
 class Database:
@@ -159,3 +194,59 @@ def _as_disk_errors(verb: str) -> Iterator[None]:
         # The low byte is the kind of error, and the rest its detail.
         cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, str(error))
         raise DiskError(f"The workspace cannot be {verb}: {cause}.") from error
+
+
+class ContentsOnDisk:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def get(self, sha256: str) -> bytes | None:
+        """None when it is missing or damaged."""
+        try:
+            data = (self._folder / sha256).read_bytes()
+        except OSError:
+            return None
+        return data if hashlib.sha256(data).hexdigest() == sha256 else None
+
+    def put(self, sha256: str, data: bytes) -> None:
+        if self.get(sha256) is not None:
+            return
+        self._folder.mkdir(0o700, exist_ok=True)
+        draft = self._folder / f"{sha256}.part"
+        try:
+            draft.touch(0o600)
+            with draft.open("wb") as stream:
+                stream.write(data)
+                stream.flush()
+                os.fsync(stream.fileno())
+            draft.replace(self._folder / sha256)
+        finally:
+            draft.unlink(missing_ok=True)
+        self._sync_names()
+
+    def remove(self, sha256: str) -> None:
+        for name in (sha256, f"{sha256}.part"):
+            (self._folder / name).unlink(missing_ok=True)
+
+    def _sync_names(self) -> None:
+        """Or a power cut could leave the database naming a file that is not there."""
+        if os.name == "posix":
+            descriptor = os.open(self._folder, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+
+
+class ContentsInMemory:
+    def __init__(self) -> None:
+        self._contents: dict[str, bytes] = {}
+
+    def get(self, sha256: str) -> bytes | None:
+        return self._contents.get(sha256)
+
+    def put(self, sha256: str, data: bytes) -> None:
+        self._contents[sha256] = data
+
+    def remove(self, sha256: str) -> None:
+        self._contents.pop(sha256, None)

@@ -15,7 +15,7 @@ from reliability.storage.recipe import (
     reapplied,
     with_changes,
 )
-from reliability.storage.workspace.errors import (
+from reliability.storage.workspace.database import (
     ConflictError,
     DiskError,
     NoSuchStudyError,
@@ -23,8 +23,7 @@ from reliability.storage.workspace.errors import (
     UnreadableStudyError,
     WorkspaceError,
 )
-from reliability.storage.workspace.history import Change, undone
-from reliability.storage.workspace.shelf import VIEW_ONLY, Role, Shelf, Summary, recipe_of
+from reliability.storage.workspace.shelf import VIEW_ONLY, Change, Role, Shelf, Summary, recipe_of, undone
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,7 @@ from reliability.analysis.memo import Results, remembered
 from reliability.notices.wording import names
 from reliability.stats.arrays import Floats, Ints, Mask
 from reliability.stats.estimate import Estimate, finite
-from reliability.study.column import Column
-from reliability.study.grouping import Grouping
+from reliability.study.column import Column, Grouping
 from reliability.study.records import AGAIN, AS_SHOWN, AS_TURNED
 from reliability.study.spelling import find, number
 from reliability.systems.stats import bradley_terry

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import names
-from reliability.presentation.finding import Finding
+from reliability.presentation.kinds import Finding
 from reliability.systems.analysis.judges import judges_of
 from reliability.systems.analysis.reruns import survival
 from reliability.systems.analysis.run import runs_of

@@ -19,7 +19,6 @@ from reliability.notices.wording import quoted, shorten
 from reliability.presentation import answers
 from reliability.presentation.blocks import Block, Table, Text
 from reliability.presentation.charts import agreement as agreement_charts
-from reliability.presentation.charts import items as item_charts
 from reliability.presentation.charts import raters as rater_charts
 from reliability.presentation.charts import runs as run_charts
 from reliability.presentation.extras import coefficient_value
@@ -142,7 +141,7 @@ def _private(table: pd.DataFrame, analysis: Analysis, privacy: Privacy) -> pd.Da
 def variability(analysis: Analysis, _: Privacy) -> Iterator[Block]:
     yield Text(f"{answers.contested(analysis)} {meaning(analysis.runs[0].variability.measure)}")
     if any(run.variability.mean is not None for run in analysis.runs):
-        yield item_charts.variability_distribution(analysis)
+        yield agreement_charts.variability_distribution(analysis)
         yield printed(
             "Variability by run", run_tables.runs(analysis), "run variability_mean variability_sd variability"
         )
@@ -224,9 +223,11 @@ def _charts_of_labels(analysis: Analysis) -> Offers:
 
 def _charts_of_items(analysis: Analysis) -> Offers:
     if varied := [run for run in analysis.item_runs if run.variability.mean is not None]:
-        yield "item_variability", (), partial(item_charts.variability_distribution, analysis)
+        yield "item_variability", (), partial(agreement_charts.variability_distribution, analysis)
     if analysis.kind.ordered:
-        yield from (("mean_and_sd", (run.name,), partial(item_charts.mean_and_sd, run)) for run in varied)
+        yield from (
+            ("mean_and_sd", (run.name,), partial(agreement_charts.mean_and_sd, run)) for run in varied
+        )
 
 
 def _charts_of_runs(analysis: Analysis) -> Offers:

@@ -7,10 +7,9 @@ from reliability.analysis.categories import alpha_if_merged, mean_alpha
 from reliability.analysis.kinds import Judge
 from reliability.analysis.results import Analysis
 from reliability.notices.wording import names, quoted
-from reliability.presentation.finding import Finding
 from reliability.presentation.formats import percent, two
 from reliability.presentation.glossary import Term
-from reliability.presentation.kinds import Remarks, TerminalTable
+from reliability.presentation.kinds import Finding, Remarks, TerminalTable
 from reliability.study.question import Question
 
 RARE = 0.05
