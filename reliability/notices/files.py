@@ -172,3 +172,12 @@ NO_RESPONSE_STATUS = Template(
 OTHER_LISTS = Template(
     "other-lists", "{files:files}: read the records under {used:texts}, and left out {lists:texts}."
 )
+DECLARED_MISSING = Template(
+    "declared-missing",
+    "{files:files}: a value that the file declares as missing is no rating ({cells:count cell}).",
+)
+CODES_KEPT = Template(
+    "codes-kept",
+    "{files:files}: {columns:columns} {columns:was/were} read as codes, as the value labels do not name each "
+    "code, or another variable has those codes without labels.",
+)

@@ -87,7 +87,7 @@ LEVEL_OF_MEASUREMENTS = Template(
 )
 LEVEL_OF_CATEGORICAL = Template(
     "level/categorical",
-    "The labels are an ordered categorical, so the level was taken as ordinal.",
+    "The data declares the labels as ordered, so the level was taken as ordinal.",
     _SET_LEVEL,
 )
 LEVEL_OF_TWO = Template("level/two", "There are at most two labels, so the level was taken as nominal.")

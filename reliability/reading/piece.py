@@ -22,6 +22,7 @@ class Piece:
     plan: Plan = field(default_factory=Plan)
     notices: tuple[Notice, ...] = ()
     orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    codes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     is_run: bool = False
 
     @property

@@ -14,7 +14,7 @@ from reliability.reading.inheritance import earlier_notices, place_added, with_d
 from reliability.reading.kinds import reader_of
 from reliability.reading.questions import Asked
 from reliability.reading.ratings.attributes import join_rater_table
-from reliability.reading.ratings.declared_order import with_declared_order
+from reliability.reading.ratings.declared_order import with_declared_codes, with_declared_order
 from reliability.reading.ratings.doubts import label_doubts
 from reliability.reading.ratings.draft import Draft
 from reliability.reading.ratings.duplicates import resolve_repeats
@@ -97,6 +97,8 @@ class QuestionReader:
         if not (asked.saved or drawn or sets or options.positive or options.reference):
             orders = {part.piece.orders.get(each.column, ()) for part in asked.parts for each in part.answers}
             options = with_declared_order(draft, options, orders)
+            codes = [part.piece.codes.get(each.column, {}) for part in asked.parts for each in part.answers]
+            draft, options = with_declared_codes(draft, options, codes)
         reduced = replace(options, level=None, order=()) if options.positive or options.reference else options
         draft, level, order = (draft, drawn.level, ()) if drawn else settle_level(draft, reduced, sets=sets)
         chosen = self._own(self.extraction.options, asked)

@@ -54,6 +54,19 @@ ONE_LABEL = Template(
 NOT_SPANS = Template(
     "not-spans", "{files:files}: left out {lines:count line} of relations, events, attributes and notes."
 )
+OTHER_CODINGS = Template(
+    "not-spans/codings",
+    "{files:files}: left out {codings:count coding} of whole documents, of areas in pictures and PDFs, of "
+    "recordings, or by no named coder.",
+)
+OTHER_LAYERS = Template(
+    "not-spans/layers",
+    "{files:files}: left out {layers:columns}. Relations, chains, notes and layers that nobody changed after "
+    "the import are not scored.",
+)
+UNCODED_DOCUMENTS = Template(
+    "uncoded-documents", "{files:files}: left out {documents:count document} in which nobody coded a passage."
+)
 SENTENCES_AS_DOCUMENTS = Template(
     "sentences-as-documents",
     "{files:files}: no lines mark where documents begin, so each sentence counts as one.",

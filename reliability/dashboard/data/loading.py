@@ -38,8 +38,8 @@ def upload_box() -> None:
         on_change=receive,
         disabled=not dataset.journal.can_edit,
         help=(
-            "CSV, TSV, Excel, ODS, JSON, JSON Lines, Parquet, gzip or zip, as your platform or spreadsheet "
-            "wrote it."
+            "CSV, TSV, Excel, ODS, JSON, JSON Lines, Parquet, SPSS, Stata, REFI-QDA, gzip or zip, as your "
+            "platform or spreadsheet wrote it."
         ),
     )
 

@@ -4,12 +4,12 @@ import re
 
 from reliability.notices.errors import InputError
 from reliability.notices.files import CODE_FENCE
-from reliability.reading.formats import archives, delimited, json_records, parquet, spreadsheets
+from reliability.reading.formats import archives, delimited, json_records, parquet, spreadsheets, spss_stata
 from reliability.reading.formats.encoding import as_utf8
 from reliability.reading.formats.grid import Grid
 from reliability.reading.kinds import readers
 
-FORMATS = "CSV, TSV, Excel, ODS, JSON, JSON Lines or Parquet"
+FORMATS = "CSV, TSV, Excel, ODS, JSON, JSON Lines, Parquet, SPSS or Stata"
 _NOT_TABLES = {
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
@@ -17,7 +17,6 @@ _NOT_TABLES = {
     b"GIF89a": "a picture",
     b"%PDF-": "a PDF",
     b"SQLite format": "a database",
-    b"$FL2": "an SPSS file",
     b"7z\xbc\xaf": "a 7-Zip archive",
     b"Rar!\x1a": "a RAR archive",
     b"{\\rtf": "a word-processor document",
@@ -32,6 +31,8 @@ _CODE_FENCE = re.compile(rb"```[^\r\n]*\r?\n(.*?)(?:```\s*)?", re.DOTALL)
 def read_grids(name: str, data: bytes, encoding: str | None = None, depth: int = 0) -> list[Grid]:
     if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
         return [parquet.read(name, data)]
+    if spss_stata.SIGNATURE.match(data):
+        return [spss_stata.read(name, data, encoding)]
     if spreadsheets.is_workbook(name, data):
         return spreadsheets.read(name, data)
     for reader in readers():

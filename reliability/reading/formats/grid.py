@@ -25,6 +25,7 @@ class Grid:
 
     `widths` is each row's number of cells, in a delimited file whose rows may differ. Where each row
     is a file in an archive, `members` names them. `orders` are those of a data frame's ordered categoricals.
+    `codes` gives, for a column of value labels, the number that each stands for, lowest first.
     """
 
     file: str
@@ -38,6 +39,7 @@ class Grid:
     notices: tuple[Notice, ...] = ()
     members: list[str] | None = None
     orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    codes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     def row(self, index: int) -> list[str]:
         return [column[index] for column in self.columns]

@@ -19,6 +19,8 @@ from reliability.reading.platforms import (
     prodigy,
     qualtrics,
     rater_maps,
+    rayyan,
+    redcap,
     toloka,
 )
 from reliability.reading.platforms.export import Export
@@ -35,6 +37,8 @@ _PLATFORMS = (
     argilla,
     doccano,
     qualtrics,
+    rayyan,
+    redcap,
     google_forms,
     microsoft_forms,
 )

@@ -1,6 +1,6 @@
-"""The order that a data frame's own type gives its labels."""
+"""The order that a data frame's own type, or the codes behind value labels, give the labels."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from reliability.notices.labels import LEVEL_OF_CATEGORICAL
@@ -30,3 +30,19 @@ def with_declared_order(
     if not options.level:
         draft.ledger.note(LEVEL_OF_CATEGORICAL())
     return replace(options, level=options.level or "ordinal", order=order)
+
+
+def with_declared_codes(
+    draft: Draft, options: ReadOptions, codes: Collection[Mapping[str, str]]
+) -> tuple[Draft, ReadOptions]:
+    """Value labels in the order of their codes; or the codes themselves, at a level that measures."""
+    if options.order or not codes or not all(codes):
+        return draft, options
+    labels, renamed = list(draft["label"].tally()), dict(options.rename)
+    pairs = {(find(renamed.get(text, text), labels), code) for own in codes for text, code in own.items()}
+    known = {text: code for text, code in pairs if text}
+    if len(known) < len(labels) or len(known) < sum(bool(text) for text, _ in pairs):
+        return draft, options
+    if options.level and options.kind.graded and not options.kind.ranked:
+        return draft.put(label=draft["label"].map(lambda text: known.get(text, text))), options
+    return draft, replace(options, order=tuple(sorted(known, key=lambda text: (float(known[text]), text))))

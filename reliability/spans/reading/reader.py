@@ -1,12 +1,15 @@
 """The reader of spans, and their plain tables: a row for each span, or a list for each document."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from reliability.notices.errors import InputError
+from reliability.notices.notice import Notice
 from reliability.notices.wording import in_full, quoted
-from reliability.reading.formats.grid import trimmed
+from reliability.reading.formats.archives import ZIP, open_zip
+from reliability.reading.formats.grid import Grid, trimmed
 from reliability.reading.kinds import Drawings, JsonHook
 from reliability.reading.platforms.export import Export
 from reliability.reading.tables.lists import as_list
@@ -14,10 +17,11 @@ from reliability.reading.tables.roles import named
 from reliability.reading.tables.table import Table
 from reliability.spans import SPANS
 from reliability.spans.notices import ROWS_JOINED
-from reliability.spans.reading import own_formats
+from reliability.spans.reading import own_formats, refi_qda, webanno
 from reliability.spans.reading.cells import (
     OFFSET_NAMES,
     UNLABELLED,
+    UTF_16,
     SpanSource,
     not_spans,
     pack,
@@ -40,16 +44,36 @@ _DOCUMENTS = ("text", "document_text", "doc_text", "sentence", "content")
 _LABELS = ("label", "type", "tag", "entity_type", "category")
 # Below this share of spans inside their text, the start and end are of something else, such as a recording.
 _MOSTLY_INSIDE = 0.5
+_OWN_FORMATS = {
+    own_formats.BRAT_COLUMN: SpanSource("text", lists_unopened=True),
+    own_formats.CONLL_COLUMN: SpanSource("text", has_tokens=True),
+    refi_qda.COLUMN: SpanSource("text", lists_unopened=True),
+    refi_qda.NVIVO_COLUMN: SpanSource("text", UTF_16, lists_unopened=True),
+    webanno.COLUMN: SpanSource("text", lists_unopened=True),
+}
 
 
 # The parts of `Reader` that other modules define.
-files_in = own_formats.brat_files
-read_bytes = own_formats.read_brat
-read_text = own_formats.read_conll
 from_label_studio = span_cell
 claim = with_spans
 clean = clean_spans
 refusal = not_spans
+
+
+def files_in(folder: Path) -> list[Path]:
+    return own_formats.brat_files(folder) or webanno.files_in(folder)
+
+
+def read_bytes(name: str, data: bytes, encoding: str | None) -> Grid | None:
+    if data.startswith(ZIP):
+        archive = open_zip(name, data)
+        if grid := refi_qda.read_project(name, archive) or webanno.read_project(name, archive):
+            return grid
+    return own_formats.read_brat(name, data, encoding)
+
+
+def read_text(name: str, utf8: bytes, notices: tuple[Notice, ...]) -> Grid | None:
+    return webanno.read_file(name, utf8, notices) or own_formats.read_conll(name, utf8, notices)
 
 
 def json_hook(data: bytes) -> JsonHook | None:
@@ -57,16 +81,31 @@ def json_hook(data: bytes) -> JsonHook | None:
 
 
 def recognize(table: Table, options: ReadOptions) -> Export | None:
-    for platform, name in (("brat", own_formats.BRAT_COLUMN), ("CoNLL", own_formats.CONLL_COLUMN)):
-        if name in table:
-            source = SpanSource("text", lists_unopened=platform == "brat", has_tokens=platform == "CoNLL")
-            table = table.without([name]).put({UNNAMED: table[name]})
-            rater = "rater" if "rater" in table else None
-            return replace(span_export(table, ("document",), rater, UNNAMED, source), platform=platform)
+    for column, source in _OWN_FORMATS.items():
+        if "document" in table and "text" in table and table.starting(column):
+            return _of_own_format(table, column, source)
     if (options.level and options.kind is not SPANS) or options.layout not in (None, "long"):
         return None
     edges = next((found for pair in OFFSET_NAMES if all(found := [_own(table, name) for name in pair])), None)
     return _of_rows(table, options, *filter(None, edges)) if edges else _of_lists(table, options)
+
+
+def _of_own_format(table: Table, column: str, source: SpanSource) -> Export:
+    """Each column of spans is headed by its format, and then by its question if there may be several."""
+    names = {name: name.removeprefix(column).strip() or UNNAMED for name in table.starting(column)}
+    left_out = {}
+    if webanno.STATE in table:
+        source = replace(source, lists_unopened=False)
+        left_out["document not marked as finished"] = table[webanno.STATE].where(webanno.FINISHED.__ne__)
+    rater = "rater" if "rater" in table and table["rater"].filled else None
+    table = table.without([*names, webanno.STATE]).put({new: table[old] for old, new in names.items()})
+    return replace(
+        span_export(table, ("document",), rater, UNNAMED, source),
+        platform=column.split()[0],
+        left_out=left_out,
+        housekeeping=tuple(names.values()),
+        drawn=dict.fromkeys(names.values(), source),
+    )
 
 
 def _own(table: Table, *names: str | None) -> str | None:

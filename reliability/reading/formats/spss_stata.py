@@ -1,0 +1,85 @@
+"""The data files of SPSS and Stata, with their value labels and without their declared missing values."""
+
+import pickle
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from reliability.notices.errors import InputError
+from reliability.notices.files import CODES_KEPT, DECLARED_MISSING
+from reliability.reading.formats.cells import cell_text
+from reliability.reading.formats.frames import grid_of_frame
+from reliability.reading.formats.grid import Grid, tidy
+from reliability.reading.tables.roles import ONE_WORD, role_of
+from reliability.study import limits
+from reliability.study.column import Column
+from reliability.study.spelling import folded, number
+
+# Before version 13, Stata began with the format's number, the byte order, and the type of file.
+SIGNATURE = re.compile(rb"\$FL[23]|<stata_dta>|[\x68-\x73][\x01\x02]\x01")
+_PARSER = Path(__file__).with_name("readstat_process.py")
+
+
+def read(name: str, data: bytes, encoding: str | None) -> Grid:
+    program, function = ("SPSS", "read_sav") if data.startswith(b"$") else ("Stata", "read_dta")
+    task = pickle.dumps((function, data, encoding, (limits.ROWS, limits.CELLS, limits.UNPACKED_BYTES)))
+    done = subprocess.run([sys.executable, "-P", _PARSER], input=task, capture_output=True)
+    if done.returncode:
+        raise InputError(f"{name} is a damaged {program} file, or its text needs --encoding. Save it again.")
+    frame, labels, measures, missing, (rows, most) = pickle.loads(done.stdout)
+    limits.check(rows, most, "rows of this width", name)
+    notices = (DECLARED_MISSING(files=[name], cells=missing),) if missing else ()
+    return _with_value_labels(replace(grid_of_frame(frame, name), notices=notices), labels, measures)
+
+
+def _with_value_labels(grid: Grid, declared: dict[str, dict[Any, str]], measures: dict[str, str]) -> Grid:
+    columns = dict(zip(grid.names or (), grid.columns, strict=True))
+    labels = {
+        name: {cell_text(code): tidy(label) for code, label in own.items()}
+        for name, own in declared.items()
+        if name in columns
+    }
+    usable = dict(_usable(columns, labels))
+    # A text may be labelled too, but has no place in an order.
+    codes = {
+        name: {own[code]: code for code in sorted(filter(_is_number, own), key=float)}
+        for name, own in usable.items()
+    }
+    kept = [name for name in labels if name not in usable]
+    return replace(
+        grid,
+        columns=[
+            column.respelled([usable.get(name, {}).get(code, code) for code in column.values])
+            for name, column in columns.items()
+        ],
+        orders={name: tuple(own) for name, own in codes.items() if measures.get(name) == "ordinal"},
+        codes=codes,
+        notices=(*grid.notices, CODES_KEPT(files=[grid.file], columns=kept)) if kept else grid.notices,
+    )
+
+
+def _is_number(text: str) -> bool:
+    return number(text) is not None
+
+
+def _usable(
+    columns: dict[str, Column], labels: dict[str, dict[str, str]]
+) -> Iterator[tuple[str, dict[str, str]]]:
+    """The variables whose labels can stand for their codes, without making equal ratings differ.
+
+    They cannot where only a scale's ends have one, or where another rater's variable may lack them.
+    """
+    used = {name: frozenset(column.tally()) for name, column in columns.items()}
+    bare = {used[name] for name in columns if name not in labels and role_of(name).plainness < ONE_WORD}
+    alike: dict[frozenset[tuple[str, str]], list[str]] = {}
+    for name, own in labels.items():
+        alike.setdefault(frozenset(own.items()), []).append(name)
+    for names in alike.values():
+        own, given = labels[names[0]], frozenset[str]().union(*(used[name] for name in names))
+        is_whole = len({folded(own.get(code, "")) for code in given} - {""}) == len(given)
+        if is_whole and not any(len(each) > 1 and each <= own.keys() for each in bare):
+            yield from ((name, {code: own[code] for code in given}) for name in names)
