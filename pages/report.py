@@ -83,7 +83,9 @@ def export() -> None:
             display.download("JSON", "scorecard.json", card.to_json)
         say("The workbook and the JSON hold rater IDs, and the workbook holds item texts.", "note")
         say("The study as one file", "heading")
-        exports.saved_study_buttons(current().public_title, current().as_saved_study, "open study")
+        exports.saved_study_buttons(
+            current().public_title, partial(exports.saved_study, current()), "open study"
+        )
     with right:
         say("Methods paragraph", "heading")
         st.container(key="methods-paragraph").code(

@@ -68,7 +68,8 @@ def differences() -> None:
         display.chart(charts.differences(run), "system differences")
     columns = "system other_system difference holm_p is_real keeps_order note"
     display.table(tables.differences_in(run), "differences between systems", columns)
-    say(words.ADJUSTED * (len(names) > 2), "note")
+    if len(names) > 2:
+        say(words.ADJUSTED, "note")
 
 
 def across_runs() -> None:

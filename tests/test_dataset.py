@@ -1,5 +1,6 @@
 """One open study in the dashboard, without a browser."""
 
+from reliability.dashboard.exports import saved_study
 from reliability.dashboard.workspace import Workspace
 from reliability.storage.workspace.shelf import Shelf
 from tests.files import DEMOS
@@ -35,7 +36,7 @@ def test_a_further_edit_keeps_one_that_does_not_fit_for_now():
 def test_without_a_workspace_work_is_saved_only_as_far_as_the_file_goes():
     dataset = tickets()
     assert dataset.is_unsaved
-    dataset.as_saved_study()
+    saved_study(dataset)
     assert not dataset.is_unsaved
     dataset.adjust(seed=5)
     assert dataset.is_unsaved

@@ -71,7 +71,8 @@ def next_steps(steps: list[tuple[str, Finding]]) -> None:
 
 
 def also_found(found: list[Finding]) -> None:
-    say("Also found" * bool(found), "heading")
+    if found:
+        say("Also found", "heading")
     with st.container(gap="xsmall"):
         for nth, each in enumerate(found):
             _finding(each, each.title, each.in_full, f"finding-{nth}")

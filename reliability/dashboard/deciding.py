@@ -1,6 +1,7 @@
 """Deciding doubtful items: one at a time, or from a spreadsheet."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -16,10 +17,12 @@ from reliability.dashboard.workspace import current
 from reliability.notices.errors import InputError
 from reliability.notices.wording import counted, quoted
 from reliability.reading.decisions import read_decisions
+from reliability.storage.recipe import decisions_in
 from reliability.storage.sources import source_of_bytes
 from reliability.storage.workspace.database import WorkspaceError
 from reliability.storage.workspace.shelf import LOCAL
 from reliability.study.question import Decision
+from reliability.study.spelling import folded
 
 A_PAGE = 15
 
@@ -107,7 +110,7 @@ def upload_box() -> None:
             if (study := dataset.study) is None:
                 raise InputError("The study has no ratings to decide on any more.")
             found = read_decisions(source_of_bytes(file.name, file.getvalue()), study)
-            taken = len(dataset.take_sheet(found.decisions, _who()))
+            taken = len(take_sheet(dataset, found.decisions, _who()))
             same = len(found.decisions) - taken - len(dataset.overruling)
             known = f" The study already had {counted(same, 'other')}." if same else ""
             told = f"Took {counted(taken, 'decision')}.{known}", found.refused
@@ -141,7 +144,7 @@ def _ask_about_overruling(dataset: Dataset) -> None:
         return _in_words(analysis.of(name).runs[0], decision, dataset.standing_label(decision))
 
     def button(label: str, rows: Sequence[Decision], *, take: bool, **more: Any) -> None:
-        settle = partial(dataset.settle_overruling, rows, take=take)
+        settle = partial(_settle_overruling, dataset, rows, take=take)
         st.button(label, key=f"{label}-{dataset.number}-{hash(tuple(rows))}", on_click=settle, **more)
 
     rows = st.container(gap="xsmall")
@@ -156,3 +159,38 @@ def _ask_about_overruling(dataset: Dataset) -> None:
         button("Keep the study’s", waiting, take=False, type="primary")
         if waiting[1:]:
             button(f"Take all {len(waiting):,} from the sheet", waiting, take=True)
+
+
+def take_sheet(dataset: Dataset, rows: Sequence[Decision], person: str) -> list[Decision]:
+    """Make the decisions of a sheet that overrule nobody, and return them. The others wait.
+
+    A sheet does not say when it was downloaded, so any decision here may be newer than its row.
+    """
+    made = {(each.question, each.item): each for each in dataset.recipe.decisions}
+    history = dataset.journal.history
+    earlier = {(each.question, each.item) for change in history for each in decisions_in(change.old)}
+    taken: list[Decision] = []
+    waiting: list[Decision] = []
+    for row in rows:
+        key, signed = (row.question, row.item), replace(row, by=row.by or person)
+        own = made.get(key)
+        if own is None:
+            (waiting if key in earlier else taken).append(signed)
+        elif dataset.standing_label(own) != row.label or _are_two_notes(own.note, row.note):
+            waiting.append(signed)
+        elif (filled := replace(own, by=own.by or row.by, note=own.note or row.note)) != own:
+            taken.append(filled)
+    dataset.overruling = tuple(waiting)
+    dataset.decide(taken)
+    return taken
+
+
+def _settle_overruling(dataset: Dataset, rows: Sequence[Decision], *, take: bool) -> None:
+    settled = set(rows)
+    waiting, dataset.overruling = dataset.overruling, tuple(r for r in dataset.overruling if r not in settled)
+    if take:
+        dataset.decide([row for row in waiting if row in settled])
+
+
+def _are_two_notes(one: str, other: str) -> bool:
+    return bool(one and other) and folded(one) != folded(other)

@@ -9,19 +9,17 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
-from streamlit.runtime import get_instance
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from reliability.dashboard import downloads
+from reliability.dashboard.streamlit_internals import Session
 
 SECONDS_BETWEEN_LOOKS = 2
-_visitors: dict[str, tuple[float, Callable[[], None]]] = {}
+_visitors: dict[Session, tuple[float, Callable[[], None]]] = {}
 
 
 def watch_this_visitor(forget: Callable[[], None]) -> None:
-    """`forget` drops their data, as Streamlit keeps hold of the last session that it served."""
-    if context := get_script_run_ctx():
-        _visitors[context.session_id] = time.monotonic(), forget
+    """Has `forget` called once the visitor has left, as Streamlit keeps hold of its last session."""
+    _visitors[Session.running()] = time.monotonic(), forget
 
 
 @asynccontextmanager
@@ -41,12 +39,12 @@ async def _keep_looking() -> None:
         if closed:
             gc.collect()
         _return_freed_memory()
-        runtime, now, closed = get_instance(), time.monotonic(), False
+        now, closed = time.monotonic(), False
         for session, (seen, forget) in list(_visitors.items()):
-            if runtime.is_active_session(session):
+            if session.is_connected():
                 _visitors[session] = now, forget
             elif now - seen >= patience:
-                runtime.close_session(session)
+                session.close()
                 forget()
                 del _visitors[session]
                 closed = True

@@ -15,9 +15,9 @@ import streamlit as st
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
-from streamlit.delta_generator import DeltaGenerator
 
 from reliability.dashboard import streamlit_internals
+from reliability.dashboard.streamlit_internals import DeltaGenerator
 from reliability.dashboard.text import literal
 from reliability.dashboard.workspace import current
 from reliability.notices.errors import InputError

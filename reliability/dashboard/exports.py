@@ -1,6 +1,7 @@
-"""The report's options, and the buttons that download it."""
+"""The report and the saved study: their options, and the buttons that download them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,15 +9,20 @@ import streamlit as st
 
 from reliability.analysis.results import Analysis
 from reliability.dashboard import controls, display, downloads
+from reliability.dashboard.dataset import CANNOT_BE_READ, Dataset
 from reliability.dashboard.text import say
 from reliability.dashboard.workspace import current
 from reliability.export import fonts
 from reliability.export.pdf import comparison_pdf, missing_fonts, report_pdf
 from reliability.export.web_page import to_html
+from reliability.notices.errors import InputError
+from reliability.notices.wording import names
 from reliability.presentation.overview import Comparison
 from reliability.presentation.report import build_report, default_sections, possible_sections, possible_texts
 from reliability.presentation.report_options import NO_SECTIONS, SECTIONS, ReportOptions
 from reliability.storage.opening import SUFFIX
+from reliability.storage.saving import Originals, to_saved_study
+from reliability.study import limits
 from reliability.study.fields import options_of
 
 
@@ -119,3 +125,25 @@ def _section_boxes(analysis: Analysis) -> None:
     with st.container(gap="xxsmall"):
         for key in possible_sections(analysis.study):
             _control(st.checkbox, SECTIONS[key], f"section {key}", key in usual)
+
+
+def saved_study(dataset: Dataset, *, with_originals: bool = False) -> bytes:
+    """The study as it is now. Refused where the file would hold an earlier state, or a part."""
+    analysis, failures = dataset.analysis, dataset.outcome.planned.failures
+    if analysis is None or dataset.outcome.error:
+        raise InputError(CANNOT_BE_READ.format("saved"))
+    if failures and not with_originals:
+        raise InputError(
+            f"The study was not saved, as {names(each.name for each in failures)} cannot be read and "
+            "would be missing. Correct or remove that on the Data page."
+        )
+    originals = None
+    if with_originals:
+        kept, recipe = dataset.journal.reading, replace(dataset.recipe, options=dataset.options)
+        originals = Originals(recipe, dataset.contents, kept.stated if kept else "")
+        # Or the file could not be opened again. The ratings need room beside the originals.
+        size, fix = sum(map(len, originals.contents.values())), "Hand the original files over separately."
+        limits.check(size, limits.UNPACKED_BYTES / 2, "bytes of original files", "The study", fix)
+    content = to_saved_study(analysis.whole.study, analysis.settings, originals)
+    dataset.saved = dataset.recipe
+    return content

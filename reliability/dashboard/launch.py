@@ -3,6 +3,8 @@
 import asyncio
 import json
 import os
+import runpy
+import sys
 import tempfile
 import threading
 import webbrowser
@@ -14,7 +16,6 @@ from pathlib import Path
 import click
 import streamlit as st
 from platformdirs import user_data_path
-from streamlit.web.server.server_util import get_url
 
 from reliability.dashboard import visitors
 from reliability.dashboard.bundle import QUOTA, ROOT, START_FILES, WORKSPACE
@@ -66,9 +67,8 @@ def launch(
     elif "STREAMLIT_BROWSER_SERVER_ADDRESS" not in os.environ:
         # Without an address to print, Streamlit asks a web service for this machine's public one.
         flags += ["--browser.serverAddress", "localhost" if host in ("0.0.0.0", "::") else host]
-    from streamlit.web.cli import main
-
-    main(["run", str(ROOT / "app.py"), *flags], prog_name="streamlit")
+    sys.argv = ["streamlit", "run", str(ROOT / "app.py"), *flags]
+    runpy.run_module("streamlit", run_name="__main__")
 
 
 def _check(workspace: Path) -> None:
@@ -85,7 +85,7 @@ def _check(workspace: Path) -> None:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    """Only here are all of Streamlit's settings known."""
+    """Prints and opens the dashboard's address, as only now are all of Streamlit's settings known."""
     for line in filter(None, (_where_studies_are(), _warning())):
         click.echo(line, err=True)
     address = _address()
@@ -106,12 +106,14 @@ def _address() -> str:
     host = st.get_option("browser.serverAddress")
     if host == "localhost" and st.get_option("server.address") not in (None, "0.0.0.0", "::"):
         host = st.get_option("server.address")
-    key = visitors.key()
-    return get_url(f"[{host}]" if ":" in host else host) + (f"/?token={key.secret}" if key else "/")
+    host, port = f"[{host}]" if ":" in host else host, st.get_option("browser.serverPort")
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
+    address = f"{scheme}://{host}:{port}/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    return f"{address}/?token={key.secret}" if (key := visitors.key()) else f"{address}/"
 
 
 def _open_browser(address: str, opening: ExitStack) -> None:
-    """Through a private file, as every account can read the command that starts a browser."""
+    """Opens the address through a private file, as every account can read a browser's command."""
     # A browser that is installed as a snap can read neither the temporary folder nor a hidden one.
     folder = opening.enter_context(tempfile.TemporaryDirectory(prefix="opening-dashboard-", dir=Path.home()))
     page = Path(folder, "dashboard.html")

@@ -9,12 +9,10 @@ import streamlit as st
 from starlette.requests import Request
 from starlette.responses import RedirectResponse
 from starlette.routing import Route
-from streamlit.delta_generator import DeltaGenerator
-from streamlit.navigation.page import Page
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from reliability.dashboard import entrance, streamlit_internals, visitors
 from reliability.dashboard.bundle import demos
+from reliability.dashboard.streamlit_internals import DeltaGenerator
 from reliability.dashboard.workspace import Workspace
 from reliability.storage.workspace.database import WorkspaceError
 from reliability.storage.workspace.shelf import LOCAL
@@ -46,7 +44,7 @@ _HELD_IN_MEMORY = (
 SELECTION_BYTES = 3_000
 
 
-def open_page() -> Page:
+def open_page() -> st.Page:
     """The page to show. One that has nothing to say stays out of the navigation, but keeps its address."""
     listed = st.session_state.get(_LISTED, {HOME})
     pages = [
@@ -67,9 +65,9 @@ def is_listed(page: str) -> bool:
 
 
 def list_pages(space: Workspace, opened: str, study: Study | None) -> None:
-    """The navigation is drawn before the study is read, so a change takes another run."""
+    """Lists the pages that have something to say. They are drawn first, so a change takes another run."""
     before = st.session_state.get(_LISTED, {HOME})
-    listed = {HOME, opened, *["studies"] * _has_other_studies(space)}
+    listed = {HOME, opened, "studies"} if _needs_studies_page(space) else {HOME, opened}
     if study:
         listed |= {name for name, has_a_say in _OF_RESULTS.items() if has_a_say(study)}
     elif opened == "studies" and space.current.files:
@@ -80,8 +78,8 @@ def list_pages(space: Workspace, opened: str, study: Study | None) -> None:
         st.rerun()
 
 
-def _has_other_studies(space: Workspace) -> bool:
-    """A person who is signed in signs out there, and a workspace that cannot be read is reported there."""
+def _needs_studies_page(space: Workspace) -> bool:
+    """Whether to list Studies, where a person also signs out and an unreadable workspace is reported."""
     if space.shelf.folder and space.shelf.person != LOCAL:
         return True
     try:
@@ -100,10 +98,9 @@ ROUTES = [Route(path, _go_home) for path in (f"/{HOME}", f"/{{base:path}}/{HOME}
 
 
 def follow_address(space: Workspace, page: str) -> None:
-    """Only when the visitor went somewhere. An input on a page may carry an address that is out of date."""
-    earlier, context = st.session_state["address"], get_script_run_ctx()
-    linked = st.query_params.get(LINK)
-    if earlier == page and not linked and not (context and context.is_history_navigation):
+    """Opens the study in the address if the visitor went there. An input may carry an outdated address."""
+    earlier, linked = st.session_state["address"], st.query_params.get(LINK)
+    if earlier == page and not linked and not streamlit_internals.went_back_or_forward():
         return
     study, demo, question = (st.query_params.get(key) for key in _ADDRESS_KEYS)
     study = linked or study

@@ -1,4 +1,15 @@
-"""All that relies on more than Streamlit's public API, with browser.js and style.css."""
+"""All that relies on more than Streamlit's public API. Check it before raising the pinned version.
+
+Each use, with the file in tests/browser that tries it:
+
+- `InputOrder` reads the messages on the websocket (test_input, test_studies).
+- `ScriptInPages` and `offered` add to the page's head and to the websocket's handshake (test_owner).
+- `redraw_on_reconnecting` relies on how a page with a timer reconnects (test_input).
+- `went_back_or_forward` reads the run's context (test_studies).
+- `Session` asks the runtime about a tab, and closes it (test_streamlit_internals).
+- browser.js wraps `WebSocket` and `history.pushState` (test_input, test_studies).
+- browser.js and style.css select Streamlit's markup by `data-testid` and class (test_streamlit_internals).
+"""
 
 import asyncio
 import json
@@ -12,13 +23,38 @@ from typing import NamedTuple
 import streamlit as st
 from starlette.datastructures import Headers, MutableHeaders, QueryParams
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit.delta_generator import DeltaGenerator
+from streamlit.delta_generator import DeltaGenerator as DeltaGenerator
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.runtime import get_instance
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 _SCRIPT = Path(__file__).with_name("browser.js").read_text(encoding="utf-8")
 LONGEST_HOLD_SECONDS = 30
 _WIDGET_ID = re.compile(rb"\$\$ID-[0-9a-f]{32}")
+
+
+def went_back_or_forward() -> bool:
+    """Whether the browser's Back or Forward button started this run."""
+    context = get_script_run_ctx()
+    return bool(context and context.is_history_navigation)
+
+
+class Session(NamedTuple):
+    """A browser tab, as Streamlit's runtime knows it."""
+
+    id: str
+
+    @staticmethod
+    def running() -> "Session":
+        context = get_script_run_ctx()
+        return Session(context.session_id if context else "")
+
+    def is_connected(self) -> bool:
+        return get_instance().is_active_session(self.id)
+
+    def close(self) -> None:
+        get_instance().close_session(self.id)
 
 
 class Offered(NamedTuple):
@@ -34,7 +70,7 @@ def offered() -> Offered:
 
 
 def call_script(place: DeltaGenerator, function: str, *arguments: object) -> None:
-    """Runs once, when it appears. A container whose key starts with "unseen" keeps it out of the layout."""
+    """Calls a function of browser.js once. A `place` whose key starts with "unseen" takes no room."""
     place.html(f"<script>{_as_script(function, *arguments)}</script>", unsafe_allow_javascript=True)
 
 
@@ -86,7 +122,7 @@ def redraw_on_reconnecting(place: DeltaGenerator) -> None:
 
 @st.fragment(run_every=timedelta(days=7))
 def _timer() -> None:
-    """Streamlit runs a page again on reconnecting only if the page has a timer."""
+    """Draws nothing. Streamlit runs a page again on reconnecting only if the page has a timer."""
 
 
 class InputOrder:

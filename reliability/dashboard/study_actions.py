@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from reliability.dashboard import exports, visitors
+from reliability.dashboard.exports import saved_study
 from reliability.dashboard.text import say
 from reliability.dashboard.turns import taking_turns
 from reliability.dashboard.workspace import Workspace
@@ -98,7 +99,7 @@ def _export(space: Workspace, listing: Listing) -> None:
 
     def make(*, with_originals: bool = False) -> bytes:
         with taking_turns(dataset.is_large):
-            return dataset.as_saved_study(with_originals=with_originals)
+            return saved_study(dataset, with_originals=with_originals)
 
     say("Download the study as one file, to keep or to hand to someone.")
     with taking_turns(dataset.is_large):

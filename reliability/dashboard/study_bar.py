@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from reliability.analysis.results import Analysis
-from reliability.dashboard import controls, display
+from reliability.dashboard import controls, display, exports
 from reliability.dashboard.data.proposal import open_question
 from reliability.dashboard.dataset import Dataset
 from reliability.dashboard.text import literal, say, when
@@ -39,7 +39,7 @@ def study_bar(dataset: Dataset, analysis: Analysis | None, page: str) -> None:
             display.download(
                 "Save study as a file" if journal.shelf.folder else "Save study",
                 SUFFIX,
-                dataset.as_saved_study,
+                partial(exports.saved_study, dataset),
                 type="tertiary",
                 icon=":material/save:",
                 help=(
@@ -108,7 +108,7 @@ def _question_picker(analysis: Analysis | None, page: str) -> None:
     )
     if len(known) < 2 or open_question(dataset):
         return
-    options = [*[""] * (page in _WITH_ALL), *known]
+    options = ["", *known] if page in _WITH_ALL else known
     is_fixed = page == "Report"
     controls.bound(
         st.selectbox,

@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from reliability.analysis.results import Analysis
 from reliability.dashboard import navigation, study_actions
 from reliability.dashboard.dataset import Dataset
+from reliability.dashboard.streamlit_internals import DeltaGenerator
 from reliability.dashboard.text import literal, say, when
 from reliability.dashboard.workspace import Workspace, workspace
 from reliability.notices.wording import counted, quoted, sentence_case, shorten

@@ -19,7 +19,7 @@ _WORD_JOINER = "\u2060"
 def say(text: str, kind: Kind = "paragraph") -> None:
     if not text:
         return
-    tag, role = _TAGS.get(kind, "p"), ' role="alert"' * (kind == "error")
+    tag, role = _TAGS.get(kind, "p"), ' role="alert"' if kind == "error" else ""
     st.html(f'<{tag} class="rel-{kind}"{role}>{escape(text if kind == "quote" else one_line(text))}</{tag}>')
 
 

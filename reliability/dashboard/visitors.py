@@ -84,7 +84,9 @@ def uses_header() -> bool:
 
 
 def uses_oidc() -> bool:
-    return not uses_header() and st.secrets.load_if_toml_exists() and "auth" in st.secrets
+    with suppress(FileNotFoundError):
+        return not uses_header() and "auth" in st.secrets
+    return False
 
 
 def identify() -> Visitor:

@@ -9,7 +9,8 @@ import streamlit as st
 
 from reliability.dashboard import files
 from reliability.dashboard.bundle import demos
-from reliability.dashboard.dataset import LARGE_BYTES, Dataset
+from reliability.dashboard.dataset import Dataset
+from reliability.dashboard.replay import LARGE_BYTES
 from reliability.notices.errors import InputError
 from reliability.notices.wording import quoted
 from reliability.reading.source import Source

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser.driver import CHROMIUM, Visitor, chromium, dashboard
+from tests.browser.driver import CHROMIUM, Visitor, chromium, dashboard, new_profile
 
 
 @pytest.fixture(scope="session")
@@ -17,13 +17,22 @@ def shared_server(browser):
         yield running
 
 
+@pytest.fixture(scope="session")
+def owners_profile(browser):
+    """Its cache spares each tab the loading and compiling of Streamlit's scripts."""
+    profile = new_profile(browser)
+    profile.new_page()
+    return profile
+
+
 @pytest.fixture
-def visit(browser, shared_server):
+def visit(browser, shared_server, owners_profile):
     """Opens pages. Afterwards none may have raised an exception or asked another host for anything."""
     visitors, logged = [], len(shared_server.log.read_text())
 
     def arrive(path="", server=shared_server, **window):
-        visitors.append(Visitor(browser, server, path, **window))
+        profile = owners_profile if server.key and not window else None
+        visitors.append(Visitor(browser, server, path, profile=profile, **window))
         return visitors[-1]
 
     yield arrive

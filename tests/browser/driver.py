@@ -113,21 +113,27 @@ def chromium():
             browser.close()
 
 
-class Visitor:
-    """The server's owner, unless `server` is `as_guest(server)`."""
+def new_profile(browser, *, width=1440, height=900, dark=False, scale=1, **more):
+    """A browser window with its own storage and cache."""
+    return browser.new_context(
+        viewport={"width": width, "height": height},
+        color_scheme="dark" if dark else "light",
+        device_scale_factor=scale,
+        reduced_motion="reduce",
+        ignore_https_errors=True,
+        **more,
+    )
 
-    def __init__(self, browser, server, path="", *, width=1440, height=900, dark=False, scale=1, **context):
+
+class Visitor:
+    """The server's owner, unless `server` is `as_guest(server)`. In a tab of `profile`, or of a new one."""
+
+    def __init__(self, browser, server, path="", *, profile=None, **window):
         self.server, self.foreign_requests = server, []
-        self.context = browser.new_context(
-            viewport={"width": width, "height": height},
-            color_scheme="dark" if dark else "light",
-            device_scale_factor=scale,
-            reduced_motion="reduce",
-            ignore_https_errors=True,
-            **context,
-        )
-        self.context.on("request", self._note_request)
+        self.context = profile or new_profile(browser, **window)
         self.page = self.context.new_page()
+        self.leave = self.page.close if profile else self.context.close
+        self.page.on("request", self._note_request)
         self.page.set_default_timeout(SECONDS * 1000)
         self.finished_runs = 0
         self.page.on("websocket", lambda stream: stream.on("framereceived", self._count_run))
@@ -161,9 +167,6 @@ class Visitor:
         if not request.url.startswith((f"{self.server.url}/", "blob:", "data:")):
             self.foreign_requests.append(request.url)
 
-    def leave(self):
-        self.context.close()
-
     def settle(self):
         self.page.wait_for_function(_SETTLED)
 
@@ -173,7 +176,7 @@ class Visitor:
         yield
         while self.finished_runs == before:
             assert time.monotonic() < deadline, "The page did not run again."
-            self.page.wait_for_timeout(5)
+            self.page.wait_for_timeout(25)
 
     @contextmanager
     def rerun(self, seconds=SECONDS):

@@ -72,6 +72,22 @@ def test_open_tabs_and_bookmarks_go_on_after_a_restart(visit, tmp_path):
         assert "Traceback" not in server.log.read_text()
 
 
+def test_the_only_tab_keeps_what_was_being_typed_through_a_restart(visit, tmp_path):
+    """Both servers see the same tabs in the same order, and must still not reuse a widget."""
+    port, folder = free_port(), tmp_path / "kept"
+    dataset = upload(tab(folder), a=sheet())
+    with dashboard("--workspace", folder, port=port) as server:
+        visitor = visit(f"report?study={dataset.id}", server)
+        visitor.tab("Provenance")
+        visitor.field("Pay").fill("by the")
+    notice_of_outage(visitor).to_be_visible()
+    with dashboard("--workspace", folder, port=port):
+        come_back(visitor)
+        with visitor.rerun():
+            visitor.page.keyboard.type(" hour\n")
+        assert as_kept(dataset).provenance.dataset == {"pay": "by the hour"}
+
+
 def test_a_tab_goes_on_after_its_connection_is_cut(visit, kept, tmp_path):
     (tmp_path / "b.csv").write_bytes(sheet(2))
     visitor = visit(f"?study={kept.id}")

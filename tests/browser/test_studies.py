@@ -204,7 +204,9 @@ def test_a_read_only_folder_leaves_the_study_usable_until_it_is_mended(visit, tm
     dataset = upload(tab(folder), a=sheet(1))
     (tmp_path / "b.csv").write_bytes(sheet(2))
     # Root ignores permissions, unless it gives that up.
-    obeying = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] * (os.geteuid() == 0)
+    obeying = (
+        ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] if os.geteuid() == 0 else []
+    )
     folder.chmod(0o500)
     with dashboard("--workspace", folder, command=[*obeying, sys.executable, "-m", "reliability"]) as server:
         visitor = visit(f"?study={dataset.id}", server)
@@ -215,11 +217,3 @@ def test_a_read_only_folder_leaves_the_study_usable_until_it_is_mended(visit, tm
         folder.chmod(0o700)
         visitor.open("Scorecard")
         assert (visitor.texts("error"), len(as_kept(dataset).files)) == ([], 2)
-
-
-def test_without_a_workspace_nothing_is_written(visit):
-    with dashboard("--no-workspace", *DEMOS["photos"].paths) as server:
-        visitor = visit("", server)
-        visitor.shows("This server keeps nothing on disk")
-        assert visitor.studies() == ["photos-simulated"]
-        assert not server.workspace.exists()

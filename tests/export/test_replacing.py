@@ -11,6 +11,7 @@ import pytest
 
 import reliability
 from reliability.cli.score import OUTPUTS
+from reliability.dashboard.exports import saved_study
 from tests.files import ratings
 from tests.workspace.tabs import sheet, tab, upload
 
@@ -170,7 +171,7 @@ def with_originals(name="week1"):
     dataset = upload(tab(None), **{name: Path(f"{name}.csv").read_bytes()})
     dataset.choose(rename_run=((name, f"pilot {name}"),))
     dataset.describe(f"pilot {name}", "pay", "hourly")
-    Path(f"{name}.reliability").write_bytes(dataset.as_saved_study(with_originals=True))
+    Path(f"{name}.reliability").write_bytes(saved_study(dataset, with_originals=True))
     return f"{name}.reliability"
 
 

@@ -13,6 +13,7 @@ from tests.conftest import ROOT
 from tests.workspace.tabs import tab
 
 SCRIPT = "from reliability.dashboard import navigation, shell\nshell.show(navigation.open_page())\n"
+_COMPILED = app_test.ScriptCache()
 
 
 @pytest.fixture
@@ -24,6 +25,11 @@ def visit(tmp_path, monkeypatch):
     # AppTest cannot run `st.App`, and would let pages/ answer without the shell. It resets the stand-in only.
     monkeypatch.setattr(PagesManager, "uses_pages_directory", False)
     monkeypatch.setattr(app_test, "PagesManager", partial(PagesManager))
+    # Or every tab would search all installed packages for components, and compile every page at every run.
+    monkeypatch.setattr(
+        app_test.BidiComponentManager, "discover_and_register_components", lambda *_, **__: None
+    )
+    monkeypatch.setattr(app_test, "ScriptCache", lambda: _COMPILED)
     monkeypatch.setattr(visitors, "identify", lambda: visitors.Visitor(folder=folder))
     return lambda study=None: Pages(script, folder, study)
 

@@ -17,6 +17,7 @@ import pytest
 from benchmarks.processes import seconds_of
 from reliability.dashboard import study_list
 from reliability.dashboard.bundle import ROOT
+from reliability.dashboard.exports import saved_study
 from reliability.storage.workspace.database import FILE_NAME, MIGRATIONS, DiskError
 from tests.files import ratings, read
 from tests.workspace.tabs import on_disk, sheet, tab, upload
@@ -98,7 +99,7 @@ def test_a_full_disk_leaves_the_study_usable_and_is_caught_up_with(tmp_path, roo
     with room_for(room):
         upload(space, b=large).adjust(seed=5)
         space.catch_up()
-        saved = dataset.as_saved_study(with_originals=True)
+        saved = saved_study(dataset, with_originals=True)
     assert "The workspace cannot be written" in dataset.journal.disk_trouble
     assert ratings(read({"s.reliability": saved})) == ratings(read({"a.csv": sheet(), "b.csv": large}))
     assert len(tab(tmp_path, dataset.id).current.files) == len(on_disk(tmp_path / "files")) == 1

@@ -9,6 +9,7 @@ import zipfile
 import pytest
 
 from reliability.dashboard import files, study_list
+from reliability.dashboard.exports import saved_study
 from reliability.storage.saving import RECIPE, STATED
 from reliability.storage.workspace.shelf import to_redo, to_undo
 from reliability.study.options import ReadOptions
@@ -200,7 +201,7 @@ def edited_study(folder):
 @pytest.mark.parametrize("with_originals", [False, True])
 def test_a_saved_file_carries_the_originals_only_on_request(tmp_path, with_originals):
     sent = edited_study(tmp_path / "ours")
-    data = sent.as_saved_study(with_originals=with_originals)
+    data = saved_study(sent, with_originals=with_originals)
     archive = zipfile.ZipFile(io.BytesIO(data))
     assert (sheet("left-out") in map(archive.read, archive.namelist())) == with_originals
     space = tab(tmp_path / "theirs")
@@ -215,7 +216,7 @@ def test_a_saved_file_carries_the_originals_only_on_request(tmp_path, with_origi
 @pytest.mark.parametrize("fault", ["another content", "no content", "another reading"])
 def test_originals_that_do_not_give_the_saved_ratings_are_not_used(tmp_path, fault):
     sent = edited_study(tmp_path)
-    archive = zipfile.ZipFile(io.BytesIO(sent.as_saved_study(with_originals=True)))
+    archive = zipfile.ZipFile(io.BytesIO(saved_study(sent, with_originals=True)))
     members, first = (
         {name: archive.read(name) for name in archive.namelist()},
         f"originals/{sent.files[0].sha256}",

@@ -4,6 +4,8 @@ import pytest
 
 import reliability
 from reliability.dashboard import files
+from reliability.dashboard.deciding import take_sheet
+from reliability.dashboard.exports import saved_study
 from reliability.study.question import Decision
 from tests.files import ratings, read
 from tests.workspace.tabs import pets_and_tones, sheet, tab, upload
@@ -78,7 +80,7 @@ def test_a_sheet_adds_a_note_but_erases_none(tmp_path):
         [Decision("label", item, "cat", note=two[n]) for item, two in notes.items()] for n in (0, 1)
     )
     dataset.decide(here)
-    dataset.take_sheet(rows, "")
+    take_sheet(dataset, rows, "")
     assert [each.note for each in dataset.recipe.decisions] == ["ours", "theirs", "ours"]
     assert dataset.overruling == (rows[2],)
 
@@ -121,7 +123,7 @@ def test_a_study_that_cannot_be_read_is_not_saved_as_an_earlier_one(visit, fault
         assert "The study was not saved" in pages.app.toast[0].value
     assert pages.dataset.saved is None
     pages.click("Undo")
-    assert ratings(read({"a.reliability": pages.dataset.as_saved_study()})) == ratings(read(sheet()))
+    assert ratings(read({"a.reliability": saved_study(pages.dataset)})) == ratings(read(sheet()))
 
 
 @pytest.mark.parametrize(("name", "run"), [("a.csv", "May"), ("corrected.csv", "corrected")])

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from reliability.dashboard import study_list
+from reliability.dashboard.exports import saved_study
 from reliability.notices.errors import WhichReadingError
 from reliability.reading import planning, question_reader
 from reliability.reading.ratings import level
@@ -149,7 +150,7 @@ def test_a_stored_reading_survives_a_reader_that_would_choose_otherwise(tmp_path
     data = as_csv([("item", "rater", "label"), *rows]).encode()
     space = tab(tmp_path)
     dataset = upload(space, a=data)
-    first, saved = results(dataset), dataset.as_saved_study(with_originals=True)
+    first, saved = results(dataset), saved_study(dataset, with_originals=True)
     dataset.adjust(seed=2)
     copy, usual = space.copy(dataset.id), planning.readings_of
 

@@ -11,7 +11,7 @@ import pytest
 from reliability.scorecard import Scorecard
 from reliability.storage.readings import ratings_of
 from reliability.storage.workspace.shelf import to_undo
-from tests.workspace.tabs import tab
+from tests.workspace.tabs import on_disk, tab
 
 
 def held_by(dataset):
@@ -80,3 +80,22 @@ def test_it_stays_the_same_through_changes_undos_and_restarts(holds, tmp_path):
         for _ in range(3):
             dataset.journal.undo(to_undo(dataset.journal.history, ""))
         assert held_by(restart().current) == held
+
+
+def test_it_opens_from_a_read_only_folder(holds, tmp_path, visit, monkeypatch):
+    before, connect = on_disk(tmp_path / "studies"), sqlite3.connect
+    # As SQLite opens a file that it may not write. Permissions would not stop root.
+    monkeypatch.setattr(
+        sqlite3,
+        "connect",
+        lambda path, *given, **more: connect(
+            path if path == ":memory:" else f"{path.as_uri()}?mode=ro", *given, uri=True, **more
+        ),
+    )
+    for held in holds.values():
+        pages = visit(held["id"])
+        assert held_by(pages.dataset) == held
+    pages.dataset.adjust(seed=5)
+    pages.run()
+    assert "its folder is read-only" in pages.text
+    assert on_disk(tmp_path / "studies") == before

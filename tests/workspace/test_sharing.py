@@ -78,7 +78,7 @@ def test_access_that_has_ended_ends_in_an_open_tab(ann, ending):
     assert (ben.current.settings.seed, bool(ben.current.journal.refusal)) == (0, True)
     ben.catch_up()
     assert bool(ben.current.files) == (ending == "view")
-    assert [each.revision for each in ann.shelf.listings()] == [1] * (ending != "deleted")
+    assert [each.revision for each in ann.shelf.listings()] == ([] if ending == "deleted" else [1])
 
 
 def test_changes_to_different_things_are_merged_and_told(ann):

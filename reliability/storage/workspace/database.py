@@ -107,12 +107,16 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
+        """Changes nothing, as the folder may be read-only: an older schema is migrated in a copy."""
         with _as_disk_errors("read"), self._connection(create=False) as connection:
-            if _version(connection) < len(MIGRATIONS):
-                with _transaction(connection, "IMMEDIATE"):
-                    _migrate(connection)
             with _transaction(connection, "DEFERRED"):
-                yield connection
+                if _version(connection) == len(MIGRATIONS):
+                    yield connection
+                    return
+            with closing(_connect(":memory:")) as copy:
+                connection.backup(copy)
+                _migrate(copy)
+                yield copy
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:

@@ -57,6 +57,7 @@ class Journal:
         self._contents: dict[str, bytes] = {}
         self._readings: dict[str, KeptReading] = {}
         self._unwritten_readings: dict[str, KeptReading] = {}
+        self._digested: tuple[Recipe | None, str] = None, ""
         # Every change up to this revision is in `_written`.
         self._revision = 0
         self._is_trial = self._is_behind = False
@@ -84,11 +85,17 @@ class Journal:
     @property
     def reading(self) -> KeptReading | None:
         """What the present files gave under the present options, if they have been read before."""
-        return self._readings.get(inputs_of(self.recipe))
+        return self._readings.get(self._inputs)
+
+    @property
+    def _inputs(self) -> str:
+        """The digest of the files and options. It is kept, as every control on a page asks for it."""
+        if self._digested[0] is not self.recipe:
+            self._digested = self.recipe, inputs_of(self.recipe)
+        return self._digested[1]
 
     def keep_reading(self, kept: KeptReading) -> None:
-        inputs = inputs_of(self.recipe)
-        self._readings[inputs] = self._unwritten_readings[inputs] = kept
+        self._readings[self._inputs] = self._unwritten_readings[self._inputs] = kept
         self._write_readings()
 
     def content(self, sha256: str) -> bytes | None:
