@@ -62,7 +62,7 @@ def answer(headline: str, tone: str, grounds: str) -> None:
 
 
 def next_steps(steps: list[tuple[str, Finding]]) -> None:
-    """Each with the question that it is for, where there are several."""
+    """Shows what to do next. Each step names its question, where there are several."""
     say("What to do next", "heading")
     with st.container(gap="xsmall"):
         for nth, (whose, step) in enumerate(steps, start=1):

@@ -45,7 +45,10 @@ def bound(
     name: str = "",
     **more: Any,
 ) -> T:
-    """A person who may only view the study can use the widgets that `remember`, and no others."""
+    """Shows a widget with `value`, and gives a new value to `report`.
+
+    A person who may only view the study can use the widgets that `remember`, and no others.
+    """
     dataset = current()
     renewals = st.session_state.setdefault("renewals", Counter())
     # A widget that kept its key on another page would show its default there, and not the value.
@@ -60,7 +63,7 @@ def bound(
     shown = value
 
     def changed() -> None:
-        """Streamlit also calls this for a widget that is gone, while a lagging browser still sends it."""
+        """Reports a new value. Streamlit also calls this for a gone widget that a browser still sends."""
         nonlocal shown
         if (chosen := st.session_state.get(key, shown)) != shown:
             shown = chosen
@@ -87,7 +90,7 @@ def remember(name: str) -> Callable[[Any], None]:
 
 
 def entry(widget: Callable[..., Any], label: str, name: str, default: T, **more: Any) -> T:
-    """Any input whose value only a page needs."""
+    """Shows an input whose value only a page needs, and gives that value."""
     return bound(widget, label, current().focus.get(name, default), remember(name), name=name, **more)
 
 
@@ -105,7 +108,7 @@ def pick_several(label: str, options: Sequence[str], name: str, **more: Any) -> 
 
 
 def tabs(page: str, views: dict[str, Callable[[], object]]) -> None:
-    """Only the open tab is computed."""
+    """Shows a tab for each view, and computes only the open one."""
     name, titles = f"{page} tab", list(views)
     key, report = f"{current().number}-{name}", remember(name)
     wanted = current().focus.get(name)
@@ -193,14 +196,14 @@ def _optional_number(label: str, **more: Any) -> None:
 
 
 def one_run(analysis: Analysis, *, last: bool = False) -> RunResults:
-    """With `last`, a choice of its own that starts at the last run."""
+    """The run that the user picks. With `last`, the choice is kept apart and starts at the last run."""
     names = analysis.study.run_names
     kept, default = ("latest run", names[-1]) if last else ("run", None)
     return analysis.runs[names.index(pick("Run", names, kept, default, width=340)) if names[1:] else 0]
 
 
 def two_runs(analysis: Analysis) -> PairResults:
-    """In the order chosen, so that "before" and "after" are the user's."""
+    """The two runs that the user picks, in the order picked."""
     names = analysis.study.run_names
     with st.container(horizontal=True):
         first = pick("First run", names, "first run", width=260)

@@ -90,13 +90,13 @@ def decided_so_far(run: RunResults) -> None:
 
 
 def _in_words(run: RunResults, decision: Decision, label: str | None) -> str:
-    """`label` is the one that the decision gives, if it fits the study."""
+    """A decision as the rest of a sentence. `label` is the one that it gives, if it fits the study."""
     told = pages_of(run.kind).decision_in_words(label) if label else f"was {quoted(decision.label)}"
     return " · ".join(filter(None, [told, decision.by and f"by {decision.by}", decision.note]))
 
 
 def upload_box() -> None:
-    """The rows that are in order are taken, whatever is wrong with the others."""
+    """The box for a sheet of decisions. Its sound rows are taken, whatever is wrong with the others."""
     dataset = current()
     if not dataset.journal.can_edit:
         return

@@ -30,7 +30,7 @@ _NUMBER_FORMATS = {"two": "%.2f", "signed": "%+.2f", "three": "%.3f", "whole": "
 
 
 def chart(described: Chart, name: str, on_click: Callable[[int, int], object] | None = None) -> None:
-    """`on_click` gets the row, and the series or column, that was clicked."""
+    """Shows a chart. `on_click` gets the row, and the series or column, that was clicked."""
     say(described.title, "heading")
     focus = current().focus
     # A new key after each click lets the same point be clicked again.
@@ -131,7 +131,7 @@ def _holds_votes(values: pd.Series) -> bool:
 
 
 def _cells(column: str, values: pd.Series) -> Any:
-    """Numbers stay numbers, so that a click on the heading sorts them."""
+    """A column's values as shown. Numbers stay numbers, so that a click on the heading sorts them."""
     form = term_of(column).form
     if _holds_votes(values):
         return list(map(_vote_image, values))
@@ -168,7 +168,7 @@ def csv_download(label: str, name: str, make: Callable[[], pd.DataFrame], **more
 
 
 def download(label: str, ending: str, make: Callable[[], bytes | str], **more: Any) -> None:
-    """`make` runs only after a click."""
+    """Shows a button that downloads what `make` gives. That runs only after a click."""
     file_name = downloads.file_name(current().public_title, ending)
     downloads.button(label, file_name, make, **{"key": f"download-{ending}"} | more)
 

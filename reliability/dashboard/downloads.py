@@ -39,7 +39,7 @@ class _Outbox:
 
 
 def prepare(place: DeltaGenerator, page: str) -> None:
-    """At the start of a run. An interrupted run may not have told the browser of its files."""
+    """Begins a run by telling the browser of any files that an interrupted run has made."""
     outbox = st.session_state["downloads"] = st.session_state["downloads"] or _Outbox(place)
     outbox.place, has_left, outbox.page = place, outbox.page != page, page
     _announce(outbox)
@@ -63,7 +63,7 @@ def button(label: str, name: str, make: Make, *, key: str, **more: Any) -> None:
 
 
 def finish() -> None:
-    """For the clicks whose button is gone: the file as it was, unless something was entered since."""
+    """Makes the files of the clicks whose button is gone, unless something was entered since."""
     outbox: _Outbox = st.session_state["downloads"]
     for key, (name, _, inputs) in list(outbox.wanted.items()):
         if inputs == _inputs():

@@ -12,7 +12,7 @@ from reliability.storage.workspace.shelf import LOCAL, Shelf, megabytes
 
 
 def admit() -> bool:
-    """Asked at every run, as a session outlives its connection and its sign-in."""
+    """Whether the visitor may come in. A session outlives its sign-in, so every run asks."""
     try:
         visitor = visitors.identify()
     except visitors.NotAdmittedError as error:

@@ -27,7 +27,7 @@ from reliability.study.fields import options_of
 
 
 def _choices() -> dict[str, Any]:
-    """They are kept with the study; those of a person who may only view it, with their tab."""
+    """The choices for the report. They are kept with the study, and a viewer's with their tab."""
     dataset = current()
     own = {
         key.removeprefix("report "): each for key, each in dataset.focus.items() if key.startswith("report ")
@@ -90,7 +90,7 @@ def html_button(analysis: Analysis) -> None:
 
 
 def saved_study_buttons(title: str, make: Callable[..., bytes], key: str) -> None:
-    """`make` takes `with_originals`."""
+    """Shows both downloads of a saved study, which `make` gives with or without `with_originals`."""
     with st.container(horizontal=True):
         downloads.button("Ratings and choices", downloads.file_name(title, SUFFIX), make, key=f"saved-{key}")
         downloads.button(
@@ -128,7 +128,7 @@ def _section_boxes(analysis: Analysis) -> None:
 
 
 def saved_study(dataset: Dataset, *, with_originals: bool = False) -> bytes:
-    """The study as it is now. Refused where the file would hold an earlier state, or a part."""
+    """The study as one file. Refused where the file would hold an earlier state, or a part."""
     analysis, failures = dataset.analysis, dataset.outcome.planned.failures
     if analysis is None or dataset.outcome.error:
         raise InputError(CANNOT_BE_READ.format("saved"))

@@ -32,12 +32,12 @@ def kept_files(sources: Sequence[Source], first_place: int = 1) -> tuple[KeptFil
 
 
 def identities(uploads: Sequence[tuple[str, bytes]]) -> list[tuple[str, str]]:
-    """The name and SHA-256 under which each would be kept."""
+    """The name and SHA-256 under which each upload would be kept."""
     return [(one_line(name), hashlib.sha256(data).hexdigest()) for name, data in uploads]
 
 
 def receive(dataset: Dataset, sources: Sequence[Source]) -> list[str]:
-    """A file under a name that the study has may be a correction, and waits. Returns remarks for the user."""
+    """Adds files, and gives remarks for the user. One under a known name may be a correction, and waits."""
     held = {source.name: source for source in dataset.sources}
     same = [each for each in sources if each.name in held and held[each.name].sha256 == each.sha256]
     waiting = [each for each in sources if each.name in held and each not in same]
@@ -62,7 +62,7 @@ def _mend(dataset: Dataset, source: Source) -> str:
 
 
 def add(dataset: Dataset, sources: Sequence[Source]) -> None:
-    """A table inherits the choices that were made for just one earlier table, the most like it."""
+    """Adds files. Each table inherits the choices that were made for the earlier table most like it."""
     if not sources:
         return
     options, models = dataset.options, []
@@ -88,7 +88,7 @@ def add(dataset: Dataset, sources: Sequence[Source]) -> None:
 
 
 def settle_namesakes(dataset: Dataset, sources: Sequence[Source], answer: str) -> None:
-    """The `answer` is "replace", "add" or "discard". A replaced file keeps its place and its choices."""
+    """Does "replace", "add" or "discard" to waiting uploads. A replaced file keeps its place and choices."""
     sources = [each for each in sources if each in dataset.namesakes]
     dataset.namesakes = tuple(each for each in dataset.namesakes if each not in sources)
     held = {file.name for file in dataset.files}
@@ -108,7 +108,7 @@ def settle_namesakes(dataset: Dataset, sources: Sequence[Source], answer: str) -
 
 
 def remove(dataset: Dataset, file_id: str) -> None:
-    """With the choices that named this file, its sheets or its runs. The last file leaves them all."""
+    """Removes a file and the choices that name it, its sheets or its runs. The last file leaves them all."""
     pairs = list(zip(dataset.files, dataset.sources, strict=True))
     file, source = next((pair for pair in pairs if pair[0].id == file_id), (None, None))
     if file is None or source is None:
@@ -149,7 +149,7 @@ def _names_in(source: Source) -> set[str]:
 
 
 def _with_free_names(sources: Sequence[Source], taken: set[str], run_names: set[str]) -> Iterator[Source]:
-    """A file is also kept from the name that a run was given, as the two would be pooled."""
+    """The files under names that no file has, nor a renamed run, with which one would be pooled."""
 
     def is_free(name: str) -> bool:
         return name not in taken and PurePosixPath(name).stem not in run_names
@@ -166,7 +166,7 @@ def _with_free_names(sources: Sequence[Source], taken: set[str], run_names: set[
 def _inherited(
     source: Source, earlier: Sequence[Source], options: ReadOptions
 ) -> Iterator[tuple[str, Choices]]:
-    """For each of its tables, the earlier one whose columns are most alike, and that one's own choices."""
+    """For each new table, the earlier one whose columns are most alike, and that one's own choices."""
     offers: dict[str, list[tuple[float, str, Choices]]] = {}
     plain = list(_headers(source, replace(options, in_file=())))
     for model, stem, columns in (table for each in reversed(earlier) for table in _headers(each, options)):
@@ -189,7 +189,7 @@ def _inherited(
 
 
 def _for_other_columns(choices: Choices, columns: list[str]) -> Choices:
-    """Those that name columns; and the layout, if the table has all the columns that it needs."""
+    """The choices that name columns; and the layout, if the table has all the columns that it needs."""
     lacking = {key for key, value in choices if value and not find_name(value, columns)}
     is_whole = lacking.isdisjoint(_NEEDED_ROLES)
     return [

@@ -24,7 +24,7 @@ def item_list(
     view: object = "",
     rows_of: Callable[[Ints], pd.DataFrame] | None = None,
 ) -> None:
-    """`view` stands for the filters that chose the items; when it changes, the list starts over."""
+    """Shows items a page at a time. It starts over when `view`, which stands for the filters, changes."""
     if not len(items):
         say("No item matches.", "note")
         return
@@ -58,7 +58,7 @@ def item_list(
 
 
 def _with_plain_heading(table: pd.DataFrame, analysis: Analysis) -> pd.DataFrame:
-    """The only run needs no name."""
+    """The table without the run's name in its heading, where there is only one run."""
     return table if analysis.pairs else table.rename(columns={RUN_COLUMN + analysis.runs[0].name: "votes"})
 
 

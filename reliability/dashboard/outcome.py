@@ -54,7 +54,7 @@ class Outcome:
         return Found(self.options, self.planned, self.reading) if self.reading and not self.error else None
 
     def read(self, options: ReadOptions) -> "Outcome":
-        """The sources under these options. What is known so far stays, when a later step fails."""
+        """The outcome under these options. What is known so far stays, when a later step fails."""
         outcome, sources = replace(self, options=options), list(self.sources)
         try:
             planned = plan_sources(sources, options)
@@ -67,7 +67,7 @@ class Outcome:
             return outcome.failing(error)
 
     def read_as_before(self, recipe: Recipe, kept: KeptReading) -> "Outcome":
-        """The sources under a reading that gives what was kept, or with the question of which one does."""
+        """The outcome of a reading that gives what was kept, or the question of which one does."""
         sources, item = list(self.sources), next((each.item for each in recipe.decisions), "")
         like = _best_fitting(readings_like(kept, sources, recipe.options, item), recipe, kept)
         if len(like) == 1:
@@ -87,7 +87,7 @@ class Outcome:
         return replace(self, error=error.with_traceback(None))
 
     def _readings(self) -> list[Fix]:
-        """The reader's own comes first, stated in full, as choosing it must change the options."""
+        """The readings to offer. The reader's own comes first, in full, so that it changes the options."""
         first, *others = islice(self.planned.readings(every=True), MOST_OFFERED)
         stated = first.options or self.options.changes_to(self.planned.stated(self.options))
         return [Fix(first.title or "As they are read now", stated), *others]

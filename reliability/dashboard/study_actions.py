@@ -63,7 +63,7 @@ def panel(space: Workspace, listing: Listing) -> None:
 
 
 def _closing(space: Workspace, act: Callable[[], object] = lambda: None) -> Callable[[], None]:
-    """A second click finds the panel closed, and does nothing."""
+    """A callback that acts and closes the panel. A second click finds it closed, and does nothing."""
     opened = space.focus["action"]
 
     def close() -> None:

@@ -73,7 +73,7 @@ def _looking_back(dataset: Dataset) -> None:
 
 
 def _undo_button(journal: Journal, change: Change | None, label: str, what: str) -> None:
-    """Its key is the change's own, so a click that arrives late cannot undo another."""
+    """Shows a button that is keyed by its change, so that a late click cannot undo another."""
     st.button(
         label,
         key=f"{label}-{change and change.id}",
@@ -101,7 +101,7 @@ def _history(journal: Journal) -> None:
 
 
 def _question_picker(analysis: Analysis | None, page: str) -> None:
-    """The Data page also lists the questions that could not be scored, so that they can be mended."""
+    """Shows the choice of question. On Data it includes unscored ones, so that they can be mended."""
     dataset = current()
     known = (
         list(dataset.outcome.questions) if page == "Data" else analysis.study.questions if analysis else []

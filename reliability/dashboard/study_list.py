@@ -69,7 +69,7 @@ def _is_only_here(dataset: Dataset) -> bool:
 
 
 def _unkept(dataset: Dataset) -> Listing:
-    """The disk would not take it."""
+    """The listing of a study that the disk would not take."""
     journal, summary = dataset.journal, Summary(verdict="Not kept yet: only this tab has it.")
     return Listing(
         dataset.id, dataset.title, journal.owner, "owner", journal.history[-1].time, 0, False, summary
@@ -105,7 +105,7 @@ def _page(space: Workspace, text: str, *, demos: bool) -> list[Listing]:
 
 
 def _row(space: Workspace, listing: Listing) -> Callable[[Summary], None]:
-    """Returns what fills in its size and verdict."""
+    """Shows a study's row, and gives the function that fills in its size and verdict."""
     ticked, key = space.focus["ticked"], f"tick-{listing.id}"
 
     def tick() -> None:
@@ -138,7 +138,7 @@ def _fill(place: DeltaGenerator, listing: Listing, summary: Summary) -> None:
 
 
 def _worked_out(space: Workspace, listing: Listing) -> Summary:
-    """A large study is left until someone opens its scorecard."""
+    """A study's summary with its verdict. A large study is left until someone opens its scorecard."""
     try:
         dataset = space.find(listing.id)
     except WorkspaceError as error:
@@ -159,7 +159,7 @@ def verdict_of(analysis: Analysis) -> str:
 
 
 def note_summary(dataset: Dataset, *, with_verdict: bool = False) -> Summary:
-    """The verdict is left until it has been computed anyway, or the list asks for it."""
+    """Stores and gives a study's summary. The verdict is computed only `with_verdict`."""
     kept, outcome = dataset.journal.summary, dataset.outcome
     analysis = None if outcome.error else dataset.analysis
     if (

@@ -24,12 +24,12 @@ def say(text: str, kind: Kind = "paragraph") -> None:
 
 
 def alert(message: str, kind: Literal["error", "warning", "info"]) -> None:
-    """A notice or error, with controls named in place of flags."""
+    """Shows a notice or error, with controls named in place of flags."""
     say(without_flags(message), kind)
 
 
 def literal(text: str) -> str:
-    """For a widget's label. Links, emoji and arrows are found after unescaping, so they are broken up."""
+    """Text escaped for a widget's label. Links, emoji and arrows survive escaping, so are broken up."""
     broken = re.sub(
         r"[:@]|(?<=www)\.|[-<>~](?=[-=>])", rf"\g<0>{_WORD_JOINER}", one_line(text), flags=re.IGNORECASE
     )

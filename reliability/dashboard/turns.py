@@ -22,7 +22,7 @@ class Line:
 
     @contextmanager
     def turn(self, report: Callable[[int], object]) -> Iterator[None]:
-        """`report` is told how many must finish first. It may raise, to leave the line."""
+        """Waits for a turn. `report` is told how many must finish first, and may raise to leave the line."""
         me = threading.get_ident()
         if me in self._threads:
             yield

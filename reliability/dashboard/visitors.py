@@ -50,7 +50,7 @@ class NotAdmittedError(Exception):
 
 @dataclass(frozen=True)
 class Visitor:
-    """Without a `folder`, their studies are held in memory. A guest is anyone but the server's owner."""
+    """Who is at the page. A guest is anyone but the owner. Without a `folder`, studies stay in memory."""
 
     person: str = LOCAL
     folder: Path | None = None
@@ -73,7 +73,7 @@ def start_files() -> dict[str, str]:
 
 @cache
 def key() -> OwnerKey | None:
-    """None on a server that has no owner: it is set up for others, or holds nothing of anyone's."""
+    """The owner's key, or None on a server that is set up for others or holds nothing of anyone's."""
     if uses_header() or uses_oidc() or not is_for_this_machine(st.get_option):
         return None
     return owner_key(workspace_folder()) if workspace_folder() or start_files() else None
@@ -132,7 +132,7 @@ def as_person(typed: str) -> str:
 
 
 def is_for_this_machine(option: Option) -> bool:
-    """False once any setting prepares the server for visitors from elsewhere."""
+    """Whether no setting prepares the server for visitors from elsewhere."""
     hosts = option("server.allowedHosts")
     return (
         bool(hosts)
@@ -155,7 +155,7 @@ def owner_key(workspace: Path | None) -> OwnerKey:
 
 
 def _stored(workspace: Path) -> str:
-    """Blank if the file is missing or damaged."""
+    """The key in the workspace, or a blank if its file is missing or damaged."""
     path = workspace / KEY_FILE
     key = path.read_bytes().strip() if path.exists() else b""
     return key.decode() if len(key) == 2 * KEY_BYTES and key.isalnum() else ""

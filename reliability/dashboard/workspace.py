@@ -32,7 +32,7 @@ Upload = tuple[str, bytes]
 
 @dataclass(eq=False)
 class Workspace:
-    """`refusals` say why something was not done, and `remarks` what was done instead."""
+    """A tab's open studies. `refusals` say why something was not done, and `remarks` what was instead."""
 
     shelf: Shelf
     # The last opened comes last.
@@ -65,7 +65,7 @@ class Workspace:
             each.release()
 
     def _start_new(self) -> Dataset:
-        """A demo that was only looked at makes way."""
+        """A new, empty study. A demo that was only looked at makes way for it."""
         if self.current.journal.is_trial:
             self.datasets.pop()
         self.add_empty()
@@ -79,14 +79,14 @@ class Workspace:
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
-        """What the workspace refuses becomes a message on the page."""
+        """Turns what the workspace refuses into a message on the page."""
         try:
             yield
         except (WorkspaceError, InputError) as error:
             self.refusals = [str(error)]
 
     def find(self, study: str) -> Dataset:
-        """Up to date, and only if this person may still see it. The open study stays the same."""
+        """That study, up to date, if this person may still see it. The open study stays the same."""
         dataset = next((each for each in self.datasets if each.id == study), None)
         if dataset is None:
             dataset = Dataset(Journal(self.shelf, study))
@@ -119,13 +119,13 @@ class Workspace:
                     raise
 
     def catch_up(self) -> None:
-        """Also tries again to write what a failing disk has left waiting."""
+        """Takes in others' changes, and tries again to write what a failing disk has left waiting."""
         for dataset in [each for each in self.datasets if each is self.current or each.journal.unwritten]:
             with self.attempt():
                 self.find(dataset.id)
 
     def copy(self, study: str) -> Dataset:
-        """Without the history, and so without the files that were removed."""
+        """A copy of that study, without its history and so without the files that were removed."""
         source, copy = self.find(study), Dataset(Journal(self.shelf))
         named = replace(source.recipe.provenance, title=f"{source.public_title} (copy)")
         recipe = replace(source.recipe, provenance=named)
@@ -144,13 +144,13 @@ class Workspace:
             self._forget(dataset)
 
     def leave(self, study: str) -> None:
-        """A study that someone else shared."""
+        """Gives up this person's access to a study that someone else shared."""
         self.shelf.share(study, self.shelf.person, None)
         with suppress(WorkspaceError):
             self.find(study)
 
     def receive(self, uploads: Sequence[Upload]) -> None:
-        """Reading takes a while, and is left for `take_in`."""
+        """Queues uploads for `take_in`, as reading them takes a while."""
         self.incoming.append((self.current, uploads))
         self.upload_key = new_id()
 
@@ -165,7 +165,7 @@ class Workspace:
             self._take_in(uploads)
 
     def _take_in(self, uploads: Iterable[Upload]) -> None:
-        """A saved study opens on its own, and the other files join it or the current study."""
+        """Opens each saved study on its own, and adds the other files to it or to the current study."""
         sources, refusals, remarks = [], [], []
         for name, data in uploads:
             try:
@@ -179,7 +179,7 @@ class Workspace:
         self.refusals, self.remarks = refusals, remarks
 
     def _open_saved(self, source: Source, study: Study) -> list[str]:
-        """From its original files if it carries them, and they still give its ratings."""
+        """Opens a saved study, from its original files if they still give its ratings. Gives remarks."""
         dataset, summary, data = self._start_new(), f"Opened {quoted(source.name)}.", source.data or b""
         originals = originals_in(source.name, data)
         trial = Dataset(Journal(self.shelf))
@@ -211,7 +211,7 @@ class Workspace:
         ]
 
     def open_files(self, paths: dict[str, str]) -> None:
-        """The files named on the command line: in the study that has just these, or in a new one."""
+        """Opens the command line's files, in the study that has just these or in a new one."""
         uploads = []
         for path, name in paths.items():
             with self.attempt():

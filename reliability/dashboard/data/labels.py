@@ -52,7 +52,7 @@ def labels_tab(dataset: Dataset) -> None:
 
 
 def known_labels(shown: Proposal, question: str | None) -> list[str]:
-    """The study's own; or the cells as written, while it cannot be read or is reduced to yes and no."""
+    """A question's labels; or its cells as written, while it is unread or reduced to yes and no."""
     study = shown.study
     is_reduced = shown.options.for_question(question or "", shown.questions).positive
     if study and question in (None, *study.questions) and not is_reduced:
@@ -84,7 +84,7 @@ def _cells(shown: Proposal, question: str | None) -> set[str]:
 
 
 def rename_labels(dataset: Dataset, old: list[str], new: str) -> None:
-    """Decisions follow a renaming by themselves, but for those under a name that it forgets or reuses."""
+    """Renames labels. Decisions follow by themselves, but for those under a forgotten or reused name."""
     options, study, question = dataset.options, dataset.study, dataset.question
     before = dict(dataset.question_options.rename)
     after = then_renamed(before, old, new, _as_written(dataset))

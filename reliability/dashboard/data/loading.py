@@ -111,7 +111,7 @@ def new_study_button() -> None:
 
 
 def recent_studies() -> None:
-    """The Studies page reports a workspace that cannot be read."""
+    """Links to the latest studies. An unreadable workspace is left for the Studies page to report."""
     with suppress(WorkspaceError):
         space = workspace()
         recent = [each for each in space.shelf.listings(most=RECENT_STUDIES) if each.id != space.current.id]

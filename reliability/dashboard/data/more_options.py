@@ -111,7 +111,7 @@ def _runs_tab(dataset: Dataset) -> None:
 
 
 def _renaming(dataset: Dataset, written: list[str]) -> None:
-    """A name that another run has would pool the two, and so waits for the user's word."""
+    """The controls that rename a run. Another run's name would pool the two, so that is asked first."""
     run = controls.pick("Rename a run", written, "renamed run")
 
     def namesakes(name: str) -> list[str]:

@@ -94,7 +94,7 @@ def _columns(dataset: Dataset, shown: Proposal, sheet: Sheet, rows: Table, names
 
 
 def _picked_sheet(dataset: Dataset, shown: Proposal, sheets: dict[str, Sheet]) -> Sheet:
-    """At first the one that could not be read, or that the question is about."""
+    """The sheet to show: at first the one that could not be read, or that the question is about."""
     if len(sheets) == 1:
         return next(iter(sheets.values()))
     asked = (name for name in sheets if shown.options.own_choices(name) != dataset.options.own_choices(name))
@@ -147,7 +147,7 @@ def _shape_controls(dataset: Dataset, shown: Proposal, sheet: Sheet) -> None:
 
 
 def _files_control(dataset: Dataset, shown: Proposal) -> None:
-    """Left out while a question offers all its answers."""
+    """The control for what the files are, unless a question already offers all its answers."""
     is_asked = any(each.topic == SHAPE and QUESTIONS in each.answers for each in shown.choices)
     if is_asked or not (shown.planned.pieces[1:] or shown.outcome.sources[1:] or shown.options.files):
         return
@@ -161,12 +161,12 @@ def _files_control(dataset: Dataset, shown: Proposal) -> None:
 
 
 def _named_columns(sheet: Sheet) -> list[str]:
-    """Without those that the reader added for itself."""
+    """The table's columns, without those that the reader added for itself."""
     return [name for name in (sheet.table.names if sheet.table else ()) if not name.startswith("\0")]
 
 
 def _in_order(dataset: Dataset, sheet: Sheet) -> list[str]:
-    """Of many columns, those with a role come first. A column does not move when its role is changed."""
+    """The columns to show. Of many, those with a role come first; a change of role moves none."""
     names, role_of = _named_columns(sheet), sheet.roles
     if not names[COLUMNS_IN_VIEW:]:
         return names

@@ -72,7 +72,7 @@ def open_question(dataset: Dataset) -> WhichReadingError | None:
 
 
 def results_of(dataset: Dataset) -> Analysis | None:
-    """None unless the present files are read, under a reading that is proved or accepted."""
+    """The study's results, or None until its files are read under a proved or accepted reading."""
     return None if dataset.outcome.error or open_question(dataset) else dataset.analysis
 
 
@@ -117,7 +117,7 @@ def answer(dataset: Dataset, choice: Choice, title: str) -> None:
 
 
 def _proposed(dataset: Dataset, options: ReadOptions, picks: Mapping[str, str]) -> Proposal:
-    """Each question that the reader asks gets the user's answer, or else the likeliest."""
+    """The reading in which each open question has the user's answer, or else the likeliest."""
     outcome = dataset.outcome
     shown, sources = Proposal(outcome, options, options, outcome.planned, picks=picks), list(outcome.sources)
     for _ in range(_MOST_ROUNDS):
@@ -176,7 +176,7 @@ def _answered(options: ReadOptions, choice: Choice, fix: Fix, *, is_addition: bo
 
 
 def _for_remaining_questions(shown: Proposal, options: ReadOptions) -> ReadOptions:
-    """Without the choices for questions that a change of columns has ended, and with those that it began."""
+    """The options after a change of columns: with choices for new questions, and none for ended ones."""
     if not (options.question or options.in_question) or options == shown.shaped:
         return options
     sources = list(shown.outcome.sources)

@@ -61,7 +61,7 @@ class Sheet:
 
 
 def sheets_of(planned: Planned, options: ReadOptions) -> list[Sheet]:
-    """One that could not be read comes first, and has the roles that the user gave it."""
+    """Every file or sheet. One that could not be read comes first, with the roles that the user gave it."""
     sheets = [Sheet(each.name, each.table, _chosen(each.table, options)) for each in planned.failures]
     sheets += [Sheet(each.name, each.body, each.plan, each.export.platform) for each in planned.pieces]
     alike: dict[Any, list[str]] = {}
@@ -72,7 +72,7 @@ def sheets_of(planned: Planned, options: ReadOptions) -> list[Sheet]:
 
 
 def with_role(options: ReadOptions, sheet: Sheet, columns: Sequence[str], role: str) -> ReadOptions:
-    """These columns leave their roles for another. All other columns keep theirs."""
+    """The options under which these columns have another role, and all others keep theirs."""
     before = {each: sheet.columns_as(each) for each in ROLES if each != NO_ROLE}
     after = {
         each: tuple(name for name in had if name not in columns or (each == "item" and role in _ALSO_ITEM))
@@ -93,31 +93,31 @@ def with_role(options: ReadOptions, sheet: Sheet, columns: Sequence[str], role: 
 
 
 def with_labels(options: ReadOptions, sheet: Sheet, columns: Sequence[str]) -> ReadOptions:
-    """Just these columns hold the labels."""
+    """The options under which just these columns hold the labels."""
     labels = replace(sheet, plan=replace(sheet.plan, label=()))
     return with_role(options, labels, columns, "label") if columns else options
 
 
 def with_layout(options: ReadOptions, sheet: Sheet, layout: str) -> ReadOptions:
-    """The reader finds the roles anew."""
+    """The options for another layout, in which the reader finds the roles anew."""
     unset = {"item": (), "rater": None, "label": (), "count": None, "columns": None, "question": ()}
     return _for_files(options, sheet, {"layout": layout, **unset})
 
 
 def with_columns_as(options: ReadOptions, sheet: Sheet, columns: str | None) -> ReadOptions:
-    """With another meaning for several columns of labels."""
+    """The options that give several columns of labels another meaning."""
     roles = {role: sheet.columns_as(role) for role in _OF_SHAPE}
     return _for_files(options, sheet, _shape(sheet, roles, "") | {"columns": columns, "question": ()})
 
 
 def with_changes(options: ReadOptions, changes: Mapping[str, Any]) -> ReadOptions:
-    """The newest choice wins, so one for all files replaces those for single files."""
+    """The options with these changes. A choice for all files replaces those for single files."""
     kept = [pair for pair in options.in_file if pair[0].rpartition(":")[2].replace("-", "_") not in changes]
     return replace(options, **{"in_file": kept, **changes})
 
 
 def _shape(sheet: Sheet, roles: Mapping[str, tuple[str, ...]], given: str) -> dict[str, Any]:
-    """All that the user sees is stated, so that the reader finds nothing else in its place."""
+    """The options that state all that the user sees, so that the reader finds nothing else in its place."""
     plan = sheet.plan
     layout, columns = plan.layout, plan.columns
     has_slots = any(each.rater_column or each.item_column for each in plan.answers)
@@ -136,14 +136,14 @@ def _shape(sheet: Sheet, roles: Mapping[str, tuple[str, ...]], given: str) -> di
 
 
 def _as_option(role: str, columns: tuple[str, ...]) -> Any:
-    """A blank says that there is no such column, where the reader would otherwise look for one."""
+    """A role's columns as an option's value. A blank stops the reader from looking for such a column."""
     if role in SEVERAL:
         return columns or (("",) if role == "item" else ())
     return columns[0] if columns else None if role in ("reference", *OF_SYSTEMS) else ""
 
 
 def _for_files(options: ReadOptions, sheet: Sheet, changes: Mapping[str, Any]) -> ReadOptions:
-    """A file's own choice cannot unset one for all files, so that one goes too."""
+    """The options with changes for such sheets. Unsetting a choice also unsets it for all files."""
     unset = {name: value for name, value in changes.items() if name in PER_FILE and value in (None, ())}
     return replace(options, **options.in_files(sheet.alike, changes) | unset)
 

@@ -30,14 +30,14 @@ def errors(dataset: Dataset, shown: Proposal) -> None:
 
 
 def saved_choices(dataset: Dataset) -> None:
-    """They are part of the saved ratings, so no control shows them."""
+    """Lists the choices that are fixed in a saved study's ratings, as no control shows them."""
     for study in filter(None, (source.study for source in dataset.sources)):
         if told := " ".join(disclosures(Analysis(study, study.settings))):
             say(f"Fixed in the saved study: {told} To change that, read the original files again.", "note")
 
 
 def warnings(dataset: Dataset, notices: list[Notice]) -> None:
-    """The few that may change the conclusions; `all_notes` has the rest."""
+    """Shows the few notices that may change the conclusions; `all_notes` has the rest."""
     for nth, notice in enumerate(_urgent(notices)):
         say(notice.worded(ON_A_PAGE), "warning" if notice.warning else "info")
         _fix_buttons(dataset, notice.fixes, f"warning-{notice.code}-{nth}")
