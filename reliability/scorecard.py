@@ -51,7 +51,7 @@ class Scorecard:
     def _warned(self, *, named: bool = False) -> Analysis:
         """Some warnings take the results to find, so they wait until those are first wanted as a whole."""
         if self._warns:
-            self._warns, whose = False, f"{quoted(self.study.title)}: " * named
+            self._warns, whose = False, (f"{quoted(self.study.title)}: " if named else "")
             told = {notice.message for notice in self.study.notices}
             found = (each for each in all_notices(self._analysis) if each.warning and each.template != EDITED)
             warn(whose + each.message for each in found if each.message not in told)

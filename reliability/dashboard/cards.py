@@ -66,7 +66,7 @@ def next_steps(steps: list[tuple[str, Finding]]) -> None:
     say("What to do next", "heading")
     with st.container(gap="xsmall"):
         for nth, (whose, step) in enumerate(steps, start=1):
-            lead = f"{nth}. {f'{whose}: ' * bool(whose)}{step.action}"
+            lead = f"{nth}. {whose}: {step.action}" if whose else f"{nth}. {step.action}"
             _finding(step, lead, step.grounds, f"step-{nth}", whose)
 
 
@@ -119,7 +119,7 @@ def _heading(card: Card) -> str:
 
 def _verdict(card: Card) -> str:
     tone = f'style="--tone:{palette.TONES[card.tone]}"'
-    doubt = f'<p class="rel-doubt" {tone}>{escape(card.doubt)}</p>' * bool(card.doubt)
+    doubt = f'<p class="rel-doubt" {tone}>{escape(card.doubt)}</p>' if card.doubt else ""
     return f'<p class="rel-verdict" {tone}>{escape(card.verdict)}</p>{doubt}'
 
 

@@ -106,7 +106,7 @@ def _judgement(analysis: Analysis) -> str:
 
 def _for_readers(analysis: Analysis) -> Iterator[str]:
     """A dataset card tells its readers what was found, and leaves out what the owner should do."""
-    whose = f": {markdown_text(analysis.question.name)}" * analysis.study.has_several
+    whose = f": {markdown_text(analysis.question.name)}" if analysis.study.has_several else ""
     for each in paper_tables(analysis):
         yield from (f"### {markdown_text(each.title)}", _markdown_table(each), markdown_text(each.note))
     for title, table in report_of(analysis.kind).for_a_dataset_card(analysis).items():
@@ -120,7 +120,7 @@ def to_latex(analysis: Analysis) -> str:
     """One float with the runs and, below them, their pairs. It needs the booktabs package."""
     analysis = anonymous(analysis)
     verdicts = ". ".join(
-        f"{quoted(each.question.name)}, " * analysis.study.has_several
+        (f"{quoted(each.question.name)}, " if analysis.study.has_several else "")
         + "; ".join(f"{card.key}: {card.in_words.lower()}" for card in cards(each).values() if card.lines)
         for each in analysis.each
     )
@@ -137,7 +137,7 @@ def to_latex(analysis: Analysis) -> str:
     engine = "% Some names need XeLaTeX or LuaLaTeX, and a font that has their script\n"
     return (
         "% Needs \\usepackage{booktabs}\n% With \\usepackage{graphicx}, wide tables shrink to fit\n"
-        + engine * bool(_OTHER_SCRIPT.search(floats))
+        + (engine if _OTHER_SCRIPT.search(floats) else "")
         + floats
     )
 
@@ -148,7 +148,7 @@ def _systems_floats(analysis: Analysis) -> Iterator[str]:
     for nth, table in enumerate(tables, start=1):
         for start in range(0, len(table.rows), ROWS_IN_A_FLOAT):
             caption = f"{table.title}, continued." if start else f"{table.title}. {table.note}"
-            label = f"\\label{{tab:systems-{nth}}}\n" * (not start)
+            label = "" if start else f"\\label{{tab:systems-{nth}}}\n"
             part = _tabular(replace(table, rows=table.rows[start : start + ROWS_IN_A_FLOAT]))
             yield (
                 f"\n\\begin{{table*}}\n\\centering\\small\n\\caption{{{latex_text(caption)}}}\n{label}{part}\n"
@@ -173,7 +173,7 @@ def _result_tables(analysis: Analysis) -> list[Table]:
         )
 
     table = questions(analysis) if several else runs.runs(analysis)
-    run = "run" * (not several or len(analysis.study.all_runs) > 1)
+    run = "run" if not several or len(analysis.study.all_runs) > 1 else ""
     tables = [
         printed(
             "Runs",
@@ -196,7 +196,7 @@ def _result_tables(analysis: Analysis) -> list[Table]:
 
 def _extra_tables(analysis: Analysis) -> Iterator[Table]:
     for each in analysis.each:
-        whose = f" for {quoted(each.question.name)}" * analysis.study.has_several
+        whose = f" for {quoted(each.question.name)}" if analysis.study.has_several else ""
         if rows := list(extras.statistics(each)):
             yield Table("", [f"Statistic{whose}", "Run", "Value"], rows, [False, False, True])
         for table in extras.cross_tables(each):

@@ -105,11 +105,11 @@ def _print_question(analysis: Analysis, console: Console) -> None:
 
 
 def _print_systems(analysis: Analysis, console: Console) -> None:
-    told = [leaderboard.answer(each) for each in boards(analysis)] * (not analysis.study.has_several)
+    told = [] if analysis.study.has_several else [leaderboard.answer(each) for each in boards(analysis)]
     if analysis.question.has_systems:
         told += filter(None, [judgments(analysis).reason])
     for run in runs_of(analysis)[:RUNS_OF_SYSTEMS]:
-        whose = [analysis.question.name] * analysis.study.has_several
+        whose = [analysis.question.name] if analysis.study.has_several else []
         console.print(
             _text(", ".join(["Systems", *whose]), "bold"), _text(system_words.summary(run)), sep="\n"
         )
@@ -117,11 +117,13 @@ def _print_systems(analysis: Analysis, console: Console) -> None:
         for each in run.standings[:MOST_ROWS]:
             ranks = span_of((each.best_rank, each.worst_rank), "d")
             table.add_row(*map(_text, (whole(each.rank), each.system, with_interval(each.score), ranks)))
-        table.caption = f"The best {MOST_ROWS}; --json has all." * (len(run.standings) > MOST_ROWS) or None
+        if len(run.standings) > MOST_ROWS:
+            table.caption = f"The best {MOST_ROWS}; --json has all."
         console.print(table)
-        told += [system_words.position(run.position)] if run.position else []
+        if run.position:
+            told += [system_words.position(run.position)]
         told += [
-            f"In {quoted(run.name)}: " * bool(analysis.pairs)
+            (f"In {quoted(run.name)}: " if analysis.pairs else "")
             + f"{system_words.judge(run, each)} {system_words.correction(run, each)}"
             for each in judges_of(run)
         ]
@@ -207,7 +209,7 @@ def _print_details(analysis: Analysis, console: Console) -> None:
     show(
         "batch items alpha unusual",
         (
-            (b.name, whole(b.items), with_interval(b.alpha), "yes" * b.unusual)
+            (b.name, whole(b.items), with_interval(b.alpha), "yes" if b.unusual else "")
             for b in all_batches(analysis)[::-1]
         ),
     )

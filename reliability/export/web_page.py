@@ -46,7 +46,7 @@ def to_html(report: Report) -> str:
         f'initial-scale=1"><title>{_plain(report.title)}</title>'
         f"<style>{style}</style><script>{_plotly_script()}</script></head>\n<body><main><h1>{escape(report.title)}</h1>"
         f'<p class="note">{escape(report.size)}</p>{_opening(report.opening)}'
-        f"{first}{'<h3>Read with care</h3>' * bool(cautions)}{cautions}"
+        f"{first}{'<h3>Read with care</h3>' if cautions else ''}{cautions}"
         f'<p class="note">{escape(report.cut_offs)}</p>{sections}'
         f'<p class="note">{PRODUCT} {__version__} '
         f"{escape(report.date)}</p></main></body></html>\n"
@@ -86,7 +86,7 @@ def _scorecard(sheet: Sheet) -> str:
     )
     return (
         f'{answer}{_steps([("", step) for step in found.steps])}<div class="groups">{groups}</div>'
-        f"{_card(sheet.ground_truth)}{'<h2>Also found</h2>' * bool(others)}{others}"
+        f"{_card(sheet.ground_truth)}{'<h2>Also found</h2>' if others else ''}{others}"
     )
 
 
@@ -98,7 +98,8 @@ def _answer(headline: str, tone: str, grounds: str) -> str:
 
 def _steps(steps: list[tuple[str, Finding]]) -> str:
     items = "".join(
-        f"<li><b>{escape(f'{whose}: ' * bool(whose) + step.action)}.</b> {escape(step.grounds)}</li>"
+        f"<li><b>{escape(f'{whose}: {step.action}' if whose else step.action)}.</b> "
+        f"{escape(step.grounds)}</li>"
         for whose, step in steps
     )
     return f"<h2>What to do next</h2><ol>{items}</ol>"
@@ -158,7 +159,7 @@ def _cell(cell: str | Bar) -> str:
 
 
 def _row(tag: str, cells: Sequence[str | Bar], table: Table) -> str:
-    classes = (' class="number"' * numeric for numeric in table.numeric)
+    classes = ((' class="number"' if numeric else "") for numeric in table.numeric)
     return (
         "<tr>"
         + "".join(f"<{tag}{kind}>{_cell(cell)}</{tag}>" for cell, kind in zip(cells, classes, strict=True))

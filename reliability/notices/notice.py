@@ -152,7 +152,8 @@ class Notice:
         return self.worded(PLAIN)
 
     def worded(self, voice: Voice, *, with_advice: bool = True) -> str:
-        return self._filled(voice, f"{self.template.text} {self.template.advice * with_advice}")
+        advice = self.template.advice if with_advice else ""
+        return self._filled(voice, f"{self.template.text} {advice}")
 
     def stated(self, voice: Voice = PLAIN) -> str:
         """As an author would disclose it; blank for a notice that is no such choice."""

@@ -71,7 +71,7 @@ def formatted(number: float, form: str) -> str:
     """With an exponent where it would run to more digits than a float holds."""
     text = format(number, form)
     is_long = len(text) > MOST_DIGITS and sum(map(str.isdigit, text)) > MOST_DIGITS
-    return format(number, f"{'+' * form.startswith('+')}.3g") if is_long else text
+    return format(number, "+.3g" if form.startswith("+") else ".3g") if is_long else text
 
 
 def counted(number: float, noun: str, plural: str | None = None) -> str:

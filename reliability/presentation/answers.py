@@ -63,7 +63,7 @@ def agreement(analysis: Analysis) -> str:
         weakest = int(categories.weakest_first(analysis)[0])
         text += (
             f" The weakest category is {quoted(labels[weakest])}, at "
-            f"{'a mean of ' * bool(analysis.pairs)}{two(found.alpha[weakest])}."
+            f"{'a mean of ' if analysis.pairs else ''}{two(found.alpha[weakest])}."
         )
     return text + remarks(analysis).beside_alpha
 
@@ -120,7 +120,7 @@ def ground_truth(pair: PairResults) -> str:
     if (verdict := verdicts.ground_truth(pair)).verdict is None:
         return verdict.reason or ""
     side = "reaches" if verdict.verdict == verdicts.REPRODUCIBLE else "is below"
-    doubt = ", but its interval lies on both sides" * bool(verdict.could_be)
+    doubt = ", but its interval lies on both sides" if verdict.could_be else ""
     return (
         f"Ground-truth alpha is {with_interval(found)}: it {side} the {CUT_OFF:.2f} cut-off{doubt}. "
         f"Final labels are {remarks(Analysis(pair.study, pair.settings)).final_labels}."
@@ -213,8 +213,9 @@ def runs(analysis: Analysis) -> str:
     final = [pair.ground_truth.alpha for pair in analysis.pairs]
     if all(each.value is None for each in final):
         return final[0].reason or ""
+    opening = f"{listed(parts).capitalize()}. " if parts else ""
     return (
-        f"{listed(parts).capitalize()}{'. ' * bool(parts)}The final labels agree between runs at a "
+        f"{opening}The final labels agree between runs at a "
         f"ground-truth alpha of {span_of(each.value for each in final)}."
     )
 
@@ -260,7 +261,7 @@ def raters_needed(run: RunResults) -> str:
         )
     if found.raters is None:
         return (
-            f"{target:.2f} is {'probably ' * bool(found.fewest)}not reachable. With up to "
+            f"{target:.2f} is {'probably ' if found.fewest else ''}not reachable. With up to "
             f"{LARGEST_PANEL} raters an "
             f"item the ceiling is {with_interval(found.ceiling)}."
         )
@@ -293,7 +294,7 @@ def of_each_run(analysis: Analysis, said: dict[str, str]) -> list[str]:
     runs: dict[str, list[str]] = {}
     for name, answer in said.items():
         runs.setdefault(answer, []).append(name)
-    return [f"{names(named)}: " * bool(analysis.pairs) + answer for answer, named in runs.items()]
+    return [(f"{names(named)}: " if analysis.pairs else "") + answer for answer, named in runs.items()]
 
 
 def in_run(analysis: Analysis, run: RunResults, answer: str) -> str:
@@ -334,9 +335,8 @@ def papers_rule(run: RunResults) -> str:
         close = (
             found.curve and (found.curve[-1].sd or 1) < 1.3 * run.settings.power_threshold and found.pool > 3
         )
-        return (
-            f"The published rule (Inel et al., 2023) has no answer. {found.reason}"
-            + " It was close, and another seed may give one." * bool(close)
+        return f"The published rule (Inel et al., 2023) has no answer. {found.reason}" + (
+            " It was close, and another seed may give one." if close else ""
         )
     point = next(each for each in found.curve if each.raters == found.raters)
     text = (

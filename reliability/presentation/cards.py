@@ -112,7 +112,8 @@ def run_key(analysis: Analysis) -> str:
         for nth, run in zip(run_numbers(analysis), analysis.runs, strict=False)
     ]
     cut = f" A chart shows at most its {ROWS_ON_A_CARD // 2} lowest and {ROWS_ON_A_CARD // 2} highest values."
-    return f"Runs: {listed(runs, MOST_IN_KEY)}.{cut * (len(analysis.pairs) > ROWS_ON_A_CARD)}" if runs else ""
+    key = f"Runs: {listed(runs, MOST_IN_KEY)}." if runs else ""
+    return key + cut if key and len(analysis.pairs) > ROWS_ON_A_CARD else key
 
 
 def ground_truth_card(analysis: Analysis) -> Card:
@@ -133,13 +134,19 @@ def ground_truth_card(analysis: Analysis) -> Card:
     )
     note = f"Final labels are {remarks(analysis).final_labels}. Reproducible means {CUT_OFF:.2f} or more."
     is_flattered = any(pair.is_dependent for pair in analysis.pairs)
-    note += f" {_NOT_INDEPENDENT}" * is_flattered
+    if is_flattered:
+        note += f" {_NOT_INDEPENDENT}"
     if passing not in (0, len(judged)):
         words = f"Mixed: {passing} of {len(judged)} pairs reach {CUT_OFF:.2f}"
         return Card(
-            "ground_truth", words, "mixed", tuple(lines), note, "not settled for every pair" * is_open
+            "ground_truth",
+            words,
+            "mixed",
+            tuple(lines),
+            note,
+            "not settled for every pair" if is_open else "",
         )
-    doubt = f"could be {'below' if passing else 'above'} {CUT_OFF:.2f}" * is_open
+    doubt = f"could be {'below' if passing else 'above'} {CUT_OFF:.2f}" if is_open else ""
     tone = "mixed" if is_open or (passing and is_flattered) else "good" if passing else "poor"
     return Card("ground_truth", sentence_case(judged[0].verdict or ""), tone, tuple(lines), note, doubt)
 
@@ -150,9 +157,8 @@ def estimate_lines(name: str, found: Sequence[Estimate]) -> tuple[str, ...]:
     if not defined:
         return ()
     lowest = min(defined, key=lambda each: each.number)
-    bounds = (
-        f"95% interval{' of the lowest' * (len(defined) > 1)}: {formats.interval(lowest.low, lowest.high)}"
-    )
+    whose = " of the lowest" if len(defined) > 1 else ""
+    bounds = f"95% interval{whose}: {formats.interval(lowest.low, lowest.high)}"
     return (f"{name} {span_of(each.value for each in defined)}", *([] if lowest.low is None else [bounds]))
 
 
@@ -190,7 +196,8 @@ def size_text(analysis: Analysis) -> str:
     ]
     if all(run.n_raters for run in runs):
         raters = span_of((run.n_raters for run in runs), ",")
-        parts.append(f"{raters} rater{'s' * (raters != '1')}{' a run' * (len(runs) > 1)}")
+        pool = "1 rater" if raters == "1" else f"{raters} raters"
+        parts.append(f"{pool} a run" if len(runs) > 1 else pool)
     return " · ".join([*parts, counted(sum(run.n_ratings for run in runs), "rating"), kind_text(question)])
 
 
@@ -273,10 +280,14 @@ def _power(analysis: Analysis) -> Card:
     limited = any(run.power.raters and run.power.pool_limited for run in analysis.runs)
     answered = sum(bool(run.power.raters) for run in analysis.runs)
     rule = f"Published rule for a steady alpha: {published.verdict or 'no answer'}"
-    rule += f" in {answered} of {len(analysis.runs)} runs" * (0 < answered < len(analysis.runs))
-    rule += ", limited by the pool" * limited
+    if 0 < answered < len(analysis.runs):
+        rule += f" in {answered} of {len(analysis.runs)} runs"
+    if limited:
+        rule += ", limited by the pool"
     if not hopeful:
-        return Card("power", "No verdict", "none", (rule,) * bool(published.verdict), forecast.reason or "")
+        return Card(
+            "power", "No verdict", "none", (rule,) if published.verdict else (), forecast.reason or ""
+        )
     needs = [need(run) for run in hopeful]
     if not forecast.verdict:
         ceiling = span_of(each.ceiling.value for each in needs)
@@ -295,8 +306,10 @@ def _power(analysis: Analysis) -> Card:
         )
         return Card("power", f"{least} to over {LARGEST_PANEL} raters", "mixed", lines, note)
     span = f"{fewest} to {most if most <= LARGEST_PANEL else f'over {LARGEST_PANEL}'}"
-    doubt = f"could be {span}" * (verdicts.raters_span([fewest, most]) != forecast.verdict)
-    note = "For raters like each run’s own. Between the runs it was missed." * forecast_is_too_hopeful(
-        analysis
+    doubt = f"could be {span}" if verdicts.raters_span([fewest, most]) != forecast.verdict else ""
+    note = (
+        "For raters like each run’s own. Between the runs it was missed."
+        if forecast_is_too_hopeful(analysis)
+        else ""
     )
     return Card("power", forecast.verdict, "neutral", lines, forecast.reason or note, doubt)

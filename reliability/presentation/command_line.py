@@ -109,14 +109,17 @@ def _pair_text(pair: tuple[str, str], form: str) -> str:
 
 def _edit_arguments(edits: Sequence[Edit]) -> Iterator[str]:
     for edit in edits:
-        whose = f"{edit.question}:" * bool(edit.question)
+        whose = f"{edit.question}:" if edit.question else ""
         if edit.kind == "merge_labels":
             yield from ("--merge-labels", whose + join_list([join_list(edit.names), edit.into], "="))
         elif edit.kind == "groups_as_runs":
             yield from ("--groups-as-runs", edit.names[0])
         else:
             for name in edit.names:
-                yield from (flag(edit.kind.removesuffix("s")), whose + name + f"@{edit.run}" * bool(edit.run))
+                yield from (
+                    flag(edit.kind.removesuffix("s")),
+                    whose + name + (f"@{edit.run}" if edit.run else ""),
+                )
 
 
 def in_keywords(message: str) -> str:
@@ -162,4 +165,4 @@ def _of_read(error: InputError, function: Callable[..., object]) -> list[str]:
     named = {_KEYWORDS.get(each, "") for each in _QUOTE_OR_FLAG.findall(error.with_flags)}
     named |= {name for fix in error.fixes for name in fix.options}
     others = sorted(named & set(options_of(ReadOptions)) - set(inspect.signature(function).parameters))
-    return [f"Give {', '.join(f'{name}=' for name in others)} to reliability.read."] * bool(others)
+    return [f"Give {', '.join(f'{name}=' for name in others)} to reliability.read."] if others else []

@@ -26,8 +26,8 @@ def available(analysis: Analysis) -> list[str]:
     scale, has_pairs = analysis.question.scale, any(map(rater_pairs, analysis.runs))
     return [
         *found,
-        *["limits_of_agreement"] * (has_pairs and scale.kind.measured),
-        *["rater_table"] * (has_pairs and not scale.is_measurement),
+        *(["limits_of_agreement"] if has_pairs and scale.kind.measured else []),
+        *(["rater_table"] if has_pairs and not scale.is_measurement else []),
     ]
 
 
@@ -52,7 +52,7 @@ def statistics(analysis: Analysis) -> Iterator[tuple[str, str, str]]:
 
 def sentences(analysis: Analysis) -> Iterator[str]:
     for title, run, value in statistics(analysis):
-        comma, where = "," * (", " in title), f" in {quoted(run)}" * bool(analysis.pairs)
+        comma, where = ("," if ", " in title else ""), (f" in {quoted(run)}" if analysis.pairs else "")
         yield f"{title.replace(': ', ', ')}{comma} was {value.replace('(', '(95% CI ')}{where}."
     if "rater_table" in chosen(analysis):
         for table in cross_tables(analysis):
@@ -69,7 +69,7 @@ def cross_tables(analysis: Analysis) -> Iterator[Table]:
     for run, pair, first, second in _pairs(analysis) if "rater_table" in chosen(analysis) else ():
         found = rater_by_rater(pair, first, second, len(pair.scale.values))
         rows = [[label, *cells] for label, cells in zip(found.rows, found.texts, strict=True)]
-        where = f" in {quoted(run)}" * bool(analysis.pairs)
+        where = f" in {quoted(run)}" if analysis.pairs else ""
         header = [f"{first} (rows), {second} (columns){where}", *found.columns]
         yield Table(found.title + where, header, rows, [False, *[True] * len(found.columns)])
 

@@ -82,14 +82,14 @@ def in_units(found: Estimate) -> str:
     """As `with_interval`, for a quantity in the task's own unit."""
     if found.value is None:
         return "undefined"
-    return measure(found.value) + f" ({measure(found.low)} to {measure(found.high)})" * (
-        found.low is not None
+    return measure(found.value) + (
+        f" ({measure(found.low)} to {measure(found.high)})" if found.low is not None else ""
     )
 
 
 def could_be(found: Verdict) -> str:
     lead = "some could be" if found.is_of_several else "could be"
-    return f"{lead} {listed(found.could_be, joiner='or')}" * bool(found.could_be)
+    return f"{lead} {listed(found.could_be, joiner='or')}" if found.could_be else ""
 
 
 def with_doubt(found: Verdict) -> str:

@@ -62,7 +62,7 @@ def tone(fit: Fitness) -> str:
 def in_brief(fit: Fitness) -> str:
     if fit.use == "not yet" and not fit.is_sure:
         return "not yet shown to be fit"
-    return "probably " * _may_be_worse(fit) + IN_BRIEF[fit.use]
+    return ("probably " if _may_be_worse(fit) else "") + IN_BRIEF[fit.use]
 
 
 def headline(fit: Fitness) -> str:
@@ -71,17 +71,13 @@ def headline(fit: Fitness) -> str:
         case "single ratings":
             return f"These labels {are} fit to use, even as single ratings."
         case "final labels":
-            return (
-                f"These labels {are} fit to use as final "
-                f"labels{', but not as single ratings' * (not may_be_better)}."
-            )
+            limit = "" if may_be_better else ", but not as single ratings"
+            return f"These labels {are} fit to use as final labels{limit}."
         case "label shares":
-            return (
-                f"These labels {are} fit to use as label "
-                f"shares{', but not as one label an item' * (not may_be_better)}."
-            )
+            limit = "" if may_be_better else ", but not as one label an item"
+            return f"These labels {are} fit to use as label shares{limit}."
         case "not yet":
-            return f"These labels are not yet {'shown to be ' * may_be_better}fit to use."
+            return f"These labels are not yet {'shown to be ' if may_be_better else ''}fit to use."
     return "These labels cannot be judged."
 
 
@@ -95,7 +91,7 @@ def reason(analysis: Analysis) -> str:
     single, final = fit.evidence["single ratings"].lowest, fit.evidence["final labels"]
     subjects = {
         "single ratings": "Single ratings agree"
-        + " across runs" * (single not in [run.alpha for run in analysis.runs]),
+        + (" across runs" if single not in [run.alpha for run in analysis.runs] else ""),
         "final labels": f"The {analysis.question.final.aggregate} of {ratings} ratings "
         + ("is forecast to repeat" if final.is_forecast else "repeats"),
         "label shares": "An item’s shares of the votes are forecast to repeat",
@@ -108,7 +104,7 @@ def reason(analysis: Analysis) -> str:
             if at_chance(analysis)
             else "But the runs are not shown to repeat each other."
         )
-    lowest = ", and each number is the lowest of any run or pair" * bool(analysis.pairs)
+    lowest = ", and each number is the lowest of any run or pair" if analysis.pairs else ""
     sentences.append(f"Here 1 is perfect and 0 is chance{lowest}.")
     if sound := runs_that_stand_out(analysis):
         sentences.append(
@@ -137,11 +133,13 @@ def certainty(analysis: Analysis) -> str:
         if others
         else "The 95% intervals allow no other answer.",
         "But that takes the numbers as categories, and on a scale they do better."
-        * open_level.matters(analysis),
+        if open_level.matters(analysis)
+        else "",
         "" if fit.use == "not yet" else remarks(analysis).limit_of_use,
         "Few items decide the intervals, so they are rough."
-        * (any(run.alpha.thin for run in analysis.runs) or _rests_on_few_items(fit)),
-        "No independent rerun has confirmed it." * (not independent_pairs(analysis)),
+        if any(run.alpha.thin for run in analysis.runs) or _rests_on_few_items(fit)
+        else "",
+        "" if independent_pairs(analysis) else "No independent rerun has confirmed it.",
         survival(analysis),
     ]
     return " ".join(filter(None, parts))

@@ -26,7 +26,7 @@ def why(found: Judge, margin: float) -> str:
         return f"fails {test}: it wins against {_wins(found.test)}, and half is needed."
     if found.stands_in:
         return f"passes {test}, and on no label is it clearly behind the people."
-    lead = f"passes {test}, but " * bool(found.test.passes)
+    lead = f"passes {test}, but " if found.test.passes else ""
     missed = [each for each in found.weak_categories if (each.recall or 0) < (each.human_recall or 0)]
     if missed:
         return (

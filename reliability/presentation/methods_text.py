@@ -40,14 +40,14 @@ def _results(analysis: Analysis) -> list[str]:
 def _of_several(analysis: Analysis) -> Iterator[str]:
     """Each statistic once, with its value for every question."""
     study, questions = analysis.study, analysis.each
-    by = f" by {counted(len(study.all_raters), 'rater')}" * (len(study.all_raters) > 1)
-    repeated = f" in {len(study.all_runs)} runs" * (len(study.all_runs) > 1)
+    by = f" by {counted(len(study.all_raters), 'rater')}" if len(study.all_raters) > 1 else ""
+    repeated = f" in {len(study.all_runs)} runs" if len(study.all_runs) > 1 else ""
     typical = span_of((run.typical_ratings for each in questions for run in each.question.runs), ",")
     yield (
         f"In total, {counted(study.n_items, 'item')} were labelled on {len(questions)} "
         f"questions{repeated}{by}, with a "
-        f"median of {typical} rating{'s' * (typical != '1')} per item and "
-        f"question{' in each run' * bool(repeated)} "
+        f"median of {_ratings(typical)} per item and "
+        f"question{' in each run' if repeated else ''} "
         f"({counted(study.n_ratings, 'rating')})."
     )
 
@@ -99,7 +99,7 @@ def reported(found: Sequence[Estimate]) -> str:
 def _design(analysis: Analysis) -> Iterator[str]:
     study, runs = analysis.study, analysis.question.runs
     by = (
-        f" by {span_of((run.n_raters for run in runs), ',')} raters{' per run' * (len(runs) > 1)}"
+        f" by {span_of((run.n_raters for run in runs), ',')} raters{' per run' if len(runs) > 1 else ''}"
         if all((run.n_raters or 0) > 1 for run in runs)
         else ""
     )
@@ -107,7 +107,7 @@ def _design(analysis: Analysis) -> Iterator[str]:
     typical = span_of((run.typical_ratings for run in runs), ",")
     yield (
         f"In total, {counted(len(study.main.items), 'item')} were labelled{repeated}{by}, with a median of "
-        f"{typical} rating{'s' * (typical != '1')} per item{' and run' * (len(runs) > 1)} "
+        f"{_ratings(typical)} per item{' and run' if len(runs) > 1 else ''} "
         f"({counted(sum(run.n_ratings for run in runs), 'rating')})."
     )
 
@@ -141,7 +141,7 @@ def _between(analysis: Analysis) -> Iterator[str]:
     yield (
         f"Between runs, cross-replication reliability ({references.XRR.cited()}) was "
         f"{reported([pair.replication.xrr for pair in pairs])}"
-        + f", or {span_of(ratios)} when normalized by the runs’ own alphas" * bool(ratios)
+        + (f", or {span_of(ratios)} when normalized by the runs’ own alphas" if ratios else "")
         + (
             f", and {TERMS[pairs[0].stability.measure].title} was "
             f"{span_of(pair.stability.value for pair in pairs)}."
@@ -179,10 +179,8 @@ def _raters(analysis: Analysis) -> Iterator[str]:
             )
             if each.test.passes and not each.stands_in:
                 weak = names((own.label for own in each.weak_categories), 4)
-                yield (
-                    f"It was clearly below the raters{f' on {weak}' * bool(weak)}, and so cannot stand in "
-                    "for one."
-                )
+                where = f" on {weak}" if weak else ""
+                yield f"It was clearly below the raters{where}, and so cannot stand in for one."
 
 
 def _software(analysis: Analysis) -> Iterator[str]:
@@ -190,6 +188,10 @@ def _software(analysis: Analysis) -> Iterator[str]:
     yield (
         f"We followed the reliability scorecard of {references.SCORECARD.cited().replace(', ', ' (')}), "
         f"computed with {PRODUCT} {__version__}; intervals are jackknife intervals over items"
-        + ", but those of ICCs and in the ratings’ unit assume normal errors" * bool(others)
+        + (", but those of ICCs and in the ratings’ unit assume normal errors" if others else "")
         + "."
     )
+
+
+def _ratings(number: str) -> str:
+    return "1 rating" if number == "1" else f"{number} ratings"

@@ -44,7 +44,7 @@ def compare(analyses: Sequence[Analysis]) -> Comparison:
     rows = [
         Row(
             title,
-            f"{quoted(each.question.name)} · " * each.study.has_several + size_text(each),
+            (f"{quoted(each.question.name)} · " if each.study.has_several else "") + size_text(each),
             list(map(in_brief, cards(each).values())),
             fit_card(each),
         )
@@ -104,8 +104,10 @@ def overview(analysis: Analysis) -> Overview:
         )
         for each in ordered
     ]
-    needs_a_run = " Stability, replicability and ground truth need a second run." * (
-        len(analysis.study.all_runs) < 2
+    needs_a_run = (
+        " Stability, replicability and ground truth need a second run."
+        if len(analysis.study.all_runs) < 2
+        else ""
     )
     return Overview(
         fitness_of_all(analysis),
@@ -143,7 +145,7 @@ def _steps(ordered: list[Analysis]) -> list[tuple[str, Finding]]:
         firsts.setdefault(step.action, []).append((each.question.name, step))
     steps = []
     for (question, step), *alike in sorted(firsts.values(), key=_needs_no_work)[:MOST_STEPS]:
-        also = f" Do the same for {names((name for name, _ in alike), 4)}." * bool(alike)
+        also = f" Do the same for {names((name for name, _ in alike), 4)}." if alike else ""
         steps.append((question, replace(step, effect=step.effect + also)))
     return steps
 
@@ -154,7 +156,7 @@ def _needs_no_work(steps: list[tuple[str, Finding]]) -> bool:
 
 def _open_levels(ordered: list[Analysis]) -> str:
     is_open = any(map(open_level.matters, ordered))
-    return " That takes the numbers as categories, and on a scale they do better." * is_open
+    return " That takes the numbers as categories, and on a scale they do better." if is_open else ""
 
 
 def fitness_of_all(analysis: Analysis) -> str:
@@ -182,7 +184,7 @@ def _agreement(analysis: Analysis, ordered: list[Analysis]) -> str:
     lowest = lowest_alpha(ordered[0])
     if lowest is None:
         return f"No question has an alpha. {ordered[0].runs[0].alpha.reason}"
-    in_run = ", taking each question’s weakest run" * (len(analysis.study.all_runs) > 1)
+    in_run = ", taking each question’s weakest run" if len(analysis.study.all_runs) > 1 else ""
     return (
         f"The lowest alpha is {two(lowest)}, for {quoted(ordered[0].question.name)}, and the median is "
         f"{two(median_alpha(analysis))}{in_run}."
@@ -199,7 +201,7 @@ def _alphas(analysis: Analysis, ordered: list[Analysis]) -> Chart:
         runs,
         [[own.get(run, not_asked) for own in alphas] for run in runs],
         analysis.settings.thresholds.alpha,
-        f"The {len(shown)} weakest of {len(ordered)} questions." * (len(shown) < len(ordered)),
+        f"The {len(shown)} weakest of {len(ordered)} questions." if len(shown) < len(ordered) else "",
     )
 
 
@@ -224,8 +226,9 @@ def raters_answer(analysis: Analysis, aliases: dict[str, str]) -> str:
 def raters_chart(analysis: Analysis, aliases: dict[str, str]) -> Matrix:
     found, questions = raters_across(analysis), analysis.study.questions[:MOST_COLUMNS]
     values = [[each.agreement.get(name) for name in questions] for each in found[:MOST_RATERS]]
-    cut = f" The {MOST_RATERS} furthest behind of {len(found):,} raters." * (len(found) > MOST_RATERS)
-    cut += f" The first {MOST_COLUMNS} questions." * (len(analysis.study.questions) > MOST_COLUMNS)
+    cut = f" The {MOST_RATERS} furthest behind of {len(found):,} raters." if len(found) > MOST_RATERS else ""
+    if len(analysis.study.questions) > MOST_COLUMNS:
+        cut += f" The first {MOST_COLUMNS} questions."
     return Matrix(
         "Each rater’s agreement, by question",
         "Agreement with the other raters, for each rater and question.",

@@ -111,14 +111,16 @@ PPI = Source(
 
 
 def sources_of(analysis: Analysis) -> list[Source]:
-    study = analysis.study
-    return [
-        SCORECARD,
-        ALPHA,
-        *[XRR, GROUND_TRUTH] * any(each.pairs for each in analysis.each),
-        *[GROUPS] * bool(study.options.group),
-        *[ALT_TEST] * any(each.judges for each in study.by_name.values()),
-        *[CV_STAR] * any(own.value is not None for each in analysis.each for own in variations(each)),
-        *[PPI]
-        * any(own.corrected for each in analysis.each for run in runs_of(each) for own in judges_of(run)),
-    ]
+    """The sources of the methods that this study's results use."""
+    study, sources = analysis.study, [SCORECARD, ALPHA]
+    if any(each.pairs for each in analysis.each):
+        sources += [XRR, GROUND_TRUTH]
+    if study.options.group:
+        sources.append(GROUPS)
+    if any(each.judges for each in study.by_name.values()):
+        sources.append(ALT_TEST)
+    if any(own.value is not None for each in analysis.each for own in variations(each)):
+        sources.append(CV_STAR)
+    if any(own.corrected for each in analysis.each for run in runs_of(each) for own in judges_of(run)):
+        sources.append(PPI)
+    return sources

@@ -129,15 +129,15 @@ def possible_texts(analysis: Analysis, options: ReportOptions) -> Iterator[str]:
 
 
 def if_shortened(text: str, longest: int = LONGEST_QUOTE) -> list[str]:
-    return [text] * (len(text) > longest)
+    return [text] if len(text) > longest else []
 
 
 def _sheet(analysis: Analysis, sections: list[str], privacy: Privacy) -> Sheet:
     five = cards.cards(analysis)
     return Sheet(
-        shorten(analysis.question.name, LONGEST_NAME) * analysis.study.has_several,
+        shorten(analysis.question.name, LONGEST_NAME) if analysis.study.has_several else "",
         cards.size_text(analysis),
-        if_shortened(analysis.question.name, LONGEST_NAME) * analysis.study.has_several,
+        if_shortened(analysis.question.name, LONGEST_NAME) if analysis.study.has_several else [],
         five,
         {key: cards.card_chart(analysis, key) for key in five},
         cards.run_key(analysis),
@@ -162,8 +162,10 @@ def _cautions(analysis: Analysis, privacy: Privacy) -> list[str]:
         if each.warning and each.template != EDITED and not each.template.stated
     ]
     texts = [*told, *map(privacy.notice, doubts)]
-    more = [f"And {counted(len(texts) - MOST_CAUTIONS, 'more warning')} about the input."] * (
-        len(texts) > MOST_CAUTIONS
+    more = (
+        [f"And {counted(len(texts) - MOST_CAUTIONS, 'more warning')} about the input."]
+        if len(texts) > MOST_CAUTIONS
+        else []
     )
     tested = (replace(gate, question=privacy.name(gate.question)) for gate in gates(analysis))
     return [*(f"Quality gate. {gate.describe()}" for gate in tested), *texts[:MOST_CAUTIONS], *more]

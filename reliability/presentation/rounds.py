@@ -31,18 +31,23 @@ def why_no_queue(analysis: Analysis) -> str:
 
 def queue_answer(analysis: Analysis, found: Queue) -> str:
     settings, weakest = analysis.settings, min(found.outcomes, key=lambda each: each.with_queue)
-    whose = f" of the weakest question, {quoted(weakest.question)}," * (len(found.outcomes) > 1)
-    whose += f" in {quoted(found.run)}" * (len(analysis.study.all_runs) > 1)
+    whose = f" of the weakest question, {quoted(weakest.question)}," if len(found.outcomes) > 1 else ""
+    if len(analysis.study.all_runs) > 1:
+        whose += f" in {quoted(found.run)}"
     if not found.ratings:
-        met = f", which meets the target of {settings.target:.2f}" * bool(found.reaches_target)
+        met = f", which meets the target of {settings.target:.2f}" if found.reaches_target else ""
         return (
             f"The final labels{whose} are forecast to repeat at {two(weakest.now)}{met}. The queue is empty."
         )
     cost = (
         f", which cost {found.ratings * settings.cost_per_rating:,.2f}," if settings.cost_per_rating else ""
     )
-    unreached = f"No queue is forecast to reach {settings.target:.2f}. " * (found.reaches_target is False)
-    unspent = " The rest of the budget is left for a later round." * (found.ratings < (settings.budget or 0))
+    unreached = (
+        f"No queue is forecast to reach {settings.target:.2f}. " if found.reaches_target is False else ""
+    )
+    unspent = (
+        " The rest of the budget is left for a later round." if found.ratings < (settings.budget or 0) else ""
+    )
     return (
         f"{unreached}{counted(found.ratings, 'more rating')} of "
         f"{counted(int((found.more > 0).sum()), 'item')}{cost} should "
@@ -67,11 +72,15 @@ def queue_chart(found: Queue) -> Intervals:
 def what_rounds_bought(run: RunResults) -> str:
     if not (found := later_rounds(run)):
         return ""
-    rise = f" They are forecast to repeat at {two(found.after)}, against {two(found.before)} before." * (
-        found.before is not None
+    rise = (
+        f" They are forecast to repeat at {two(found.after)}, against {two(found.before)} before."
+        if found.before is not None
+        else ""
     )
-    ties = f", and ties went from {found.ties_before:,} to {found.ties_after:,}" * bool(
-        found.ties_before or found.ties_after
+    ties = (
+        f", and ties went from {found.ties_before:,} to {found.ties_after:,}"
+        if found.ties_before or found.ties_after
+        else ""
     )
     return (
         f"After the first round, {counted(found.items, 'item')} got {counted(found.ratings, 'more rating')}. "
@@ -81,17 +90,16 @@ def what_rounds_bought(run: RunResults) -> str:
 
 def open_decisions(run: RunResults) -> str:
     left, done = len(still_open(run)), int(decided(run).sum())
-    where = f" in {quoted(run.name)}" * (len(run.question.runs) > 1)
+    where = f" in {quoted(run.name)}" if len(run.question.runs) > 1 else ""
     if not left:
-        return f"No item{where} is {'left ' * bool(done)}tied or doubtful." + f" {done:,} decided." * bool(
-            done
-        )
-    ties = f", {open_ties(run):,} of them tied" * bool(open_ties(run))
+        if done:
+            return f"No item{where} is left tied or doubtful. {done:,} decided."
+        return f"No item{where} is tied or doubtful."
+    ties = f", {open_ties(run):,} of them tied" if open_ties(run) else ""
     return (
         f"{counted(left, run.kind.item + ' is', run.kind.item + 's are')} "
         f"{remarks(Analysis(run.study, run.settings)).unsettled}{where}{ties}."
-        + f" {done:,} decided so far."
-        * bool(done)
+        + (f" {done:,} decided so far." if done else "")
     )
 
 
@@ -113,7 +121,7 @@ def what_changed(batch: Batch, voice: Voice = PLAIN) -> str:
         return ""
     parts = [
         f"{quoted(batch.name)} has an alpha of {with_interval(batch.alpha)}.",
-        "The cause is its mix of labels: raters disagree about as often as usual." * change.by_mix,
+        "The cause is its mix of labels: raters disagree about as often as usual." if change.by_mix else "",
         f"{quoted(change.label)} has {percent(change.share)} of its ratings, against "
         f"{percent(change.usual_share)} elsewhere."
         if change.label

@@ -109,7 +109,7 @@ def differences(provenance: Provenance, first: str, second: str) -> pd.DataFrame
 
 def _batches(analysis: Analysis, privacy: Privacy) -> Iterator[Block]:
     for run in analysis.runs[-RUNS_IN_FULL:]:
-        lead = f"{quoted(run.name)}: " * bool(analysis.pairs)
+        lead = f"{quoted(run.name)}: " if analysis.pairs else ""
         if told := rounds.what_rounds_bought(run):
             yield Text(lead + told)
         if len(found := batches(run)) > 1 and any(each.alpha.value is not None for each in found):
@@ -117,7 +117,7 @@ def _batches(analysis: Analysis, privacy: Privacy) -> Iterator[Block]:
             yield rounds.alpha_over_time(run, found)
             yield from (Text(rounds.what_changed(each, privacy), "bullet") for each in found if each.unusual)
     if len(table := dataset.batches(analysis)) > 1:
-        columns = f"{'run' * bool(analysis.pairs)} batch items ratings alpha unusual recurring drift"
+        columns = f"{'run' if analysis.pairs else ''} batch items ratings alpha unusual recurring drift"
         yield printed("Batches, latest first", table.iloc[::-1], columns, most=MOST_CATEGORY_ROWS)
 
 
@@ -138,12 +138,13 @@ def _power(analysis: Analysis, _: Privacy) -> Iterator[Block]:
     )
     has_rule = any(run.power.raters for run in analysis.runs)
     columns = "run ratings_per_item raters_needed fewest_raters most_raters cost ceiling"
-    columns += " paper_raters pool pool_limited" * has_rule
+    if has_rule:
+        columns += " paper_raters pool pool_limited"
     yield printed(
         "Raters needed",
         power_tables.needs(analysis),
         columns,
-        note=shown + explained("raters_needed", *["paper_raters"] * has_rule),
+        note=shown + explained("raters_needed", *(["paper_raters"] if has_rule else [])),
     )
     yield Text(answers.in_run(analysis, runs[0], f"{answers.papers_rule(runs[0])} {answers.pilot(runs[0])}"))
     if any(len(run.power.curve) > 1 for run in runs):
@@ -224,7 +225,7 @@ def _raters(analysis: Analysis, privacy: Privacy) -> Iterator[Block]:
         yield printed(
             "Groups",
             rater_tables.groups(analysis),
-            f"group {'run' * several} raters alpha xrr gai adjusted_p",
+            f"group {'run' if several else ''} raters alpha xrr gai adjusted_p",
             note=explained("gai"),
         )
     if judged := judges(analysis):
@@ -233,7 +234,7 @@ def _raters(analysis: Analysis, privacy: Privacy) -> Iterator[Block]:
 
 
 def _judges(analysis: Analysis, judged: list[Judge]) -> Iterator[Block]:
-    margin, run = analysis.settings.epsilon, "run" * bool(analysis.pairs)
+    margin, run = analysis.settings.epsilon, ("run" if analysis.pairs else "")
     yield printed(
         "Model judges",
         rater_tables.judges(analysis),
@@ -241,7 +242,7 @@ def _judges(analysis: Analysis, judged: list[Judge]) -> Iterator[Block]:
         note=explained("stands_in", "winning_rate"),
     )
     for each in judged[:JUDGES_IN_FULL]:
-        yield Text(quoted(each.name) + f" in {quoted(each.run)}" * bool(run), "heading")
+        yield Text(quoted(each.name) + (f" in {quoted(each.run)}" if run else ""), "heading")
         details = judge_words.details(each, analysis.kind, margin)
         yield Text(f"{judge_words.verdict(each, margin)} {details}")
         if each.categories:

@@ -26,7 +26,7 @@ class Decided:
     @property
     def refused(self) -> str:
         rest = len(self.refusals) - REFUSALS_STATED
-        more = [f"So it is for {counted(rest, 'more row')}."] * (rest > 0)
+        more = [f"So it is for {counted(rest, 'more row')}."] if rest > 0 else []
         return " ".join([*self.refusals[:REFUSALS_STATED], *more])
 
     def all_or_refuse(self) -> list[Decision]:

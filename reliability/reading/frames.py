@@ -114,8 +114,7 @@ def _table(frame: Any, title: str, options: ReadOptions) -> Table:
             raise InputError(
                 f"{title} needs one column {quoted(name)}.{did_you_mean(name, known)} It has "
                 f"{names(known, 12)}; name the right one with {role}=."
-                + _IF_WIDE
-                * (title == "The data frame")
+                + (_IF_WIDE if title == "The data frame" else "")
             )
         return trimmed(column_of_series(frame.iloc[:, known.index(name)]), title)
 

@@ -65,7 +65,8 @@ def with_history(study: Study, saved: list[Study]) -> Study:
     earlier = [
         notice for each in saved for notice in each.original.file_notices if notice.template != QUESTIONS
     ]
-    earlier += [EDITS_SHARED()] * (len({each.edits for each in saved}) > 1)
+    if len({each.edits for each in saved}) > 1:
+        earlier += [EDITS_SHARED()]
     described = {name: fields for each in saved[::-1] for name, fields in each.provenance.runs.items()}
     study = replace(
         study,

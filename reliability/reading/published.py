@@ -30,5 +30,5 @@ def published_scores(source: Source) -> Pairs:
             if who and text:
                 if (score := loose_number(text)) is None:
                     raise InputError(f"{table.place(row)}: the score {quoted(text)} is not a number.")
-                found.append((f"{name}:" * (len(scores) > 1) + who, repr(score)))
+                found.append(((f"{name}:" if len(scores) > 1 else "") + who, repr(score)))
     return tuple(found)

@@ -114,7 +114,9 @@ def notice_from_dict(saved: dict[str, Any]) -> Notice:
         notice.stated(), notice.worded(PLAIN)
         return notice
     stated = str(saved.get("stated", ""))
-    recorded = Template(f"{saved['code']}{RECORDED}", "{message:recorded}", stated="{stated}" * bool(stated))
+    recorded = Template(
+        f"{saved['code']}{RECORDED}", "{message:recorded}", stated="{stated}" if stated else ""
+    )
     return Notice(recorded, {"message": str(saved["message"]), "stated": stated}, warning)
 
 

@@ -62,9 +62,8 @@ class Edit:
         if self.kind == "groups_as_runs":
             return f"Treated the rater groups of {quoted(self.names[0])} as runs."
         who = f" ({names(self.names, 20)})" if with_raters else ""
-        return (
-            f"Left out {counted(len(self.names), 'rater')}{who}{f' in {quoted(self.run)}' * bool(self.run)}."
-        )
+        where = f" in {quoted(self.run)}" if self.run else ""
+        return f"Left out {counted(len(self.names), 'rater')}{who}{where}."
 
 
 def known_names(wanted: list[str], known: list[str], noun: str) -> tuple[str, ...]:

@@ -46,7 +46,7 @@ def documenting(owner: type) -> Callable[[Function], Function]:
 
     def decorate(function: Function) -> Function:
         lines = [
-            f"{name}: {about.help}" + f" One of {listed(about.choices, 9, 'or')}." * bool(about.choices)
+            f"{name}: {about.help}" + (f" One of {listed(about.choices, 9, 'or')}." if about.choices else "")
             for name, about in options_of(owner).items()
         ]
         function.__doc__ = inspect.cleandoc(function.__doc__ or "").replace("{options}", "\n    ".join(lines))

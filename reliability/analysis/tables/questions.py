@@ -6,7 +6,6 @@ from reliability.analysis import verdicts
 from reliability.analysis.frame import doubt, frame
 from reliability.analysis.questions import raters_across
 from reliability.analysis.results import Analysis
-from reliability.notices.wording import listed
 
 
 def questions(analysis: Analysis) -> pd.DataFrame:
@@ -23,23 +22,6 @@ def questions(analysis: Analysis) -> pd.DataFrame:
             )
             for each in analysis.each
             for run in each.runs
-        ),
-    )
-
-
-def kinds_of_questions(analysis: Analysis) -> pd.DataFrame:
-    """A row for each question, with what was read and without any result."""
-    return frame(
-        "question level items ratings labels",
-        (
-            (
-                each.name,
-                each.level,
-                len(each.items),
-                sum(run.n_ratings for run in each.runs),
-                listed(each.scale.labels, 8),
-            )
-            for each in analysis.study.by_name.values()
         ),
     )
 

@@ -33,10 +33,10 @@ def pools_differ(analysis: Analysis) -> Iterator[Finding]:
             f"xRR between {names(pair.names)} is {two(pair.replication.xrr.value)}, well below what their "
             "alphas allow."
         )
-        text += f" So it is for {counted(len(found.pairs) - 1, 'other pair')}." * (
-            len(found.pairs) > 1 and not found.run
-        )
-        text += f" They differ most on {where}." * bool(where)
+        if len(found.pairs) > 1 and not found.run:
+            text += f" So it is for {counted(len(found.pairs) - 1, 'other pair')}."
+        if where:
+            text += f" They differ most on {where}."
     else:
         title += f" on {where}"
         text = (
@@ -131,7 +131,7 @@ def shares_moved(analysis: Analysis) -> Iterator[Finding]:
     if len(runs) > MOST_SHARES:
         runs = [pick(runs, key=lambda run: run.final_shares[label]) for pick in (min, max)]
     shares = listed(
-        f"{percent(run.final_shares[label])}{' of the items' * (run is runs[0])} in {quoted(run.name)}"
+        f"{percent(run.final_shares[label])}{' of the items' if run is runs[0] else ''} in {quoted(run.name)}"
         for run in runs
     )
     yield Finding(
@@ -160,10 +160,10 @@ def voting_fails(analysis: Analysis) -> Iterator[Finding]:
     judged = {pair: verdicts.ground_truth(pair) for pair in independent_pairs(analysis)}
     if pairs := [pair for pair, found in judged.items() if found.verdict == verdicts.NOT_REPRODUCIBLE]:
         worst = min(pairs, key=lambda pair: pair.ground_truth.alpha.number)
-        more = f", as for {counted(len(pairs) - 1, 'other pair')}" * (len(pairs) > 1)
+        more = f", as for {counted(len(pairs) - 1, 'other pair')}" if len(pairs) > 1 else ""
         yield Finding(
             "not-reproducible",
-            f"A rerun {'probably ' * bool(judged[worst].could_be)}gives other final labels",
+            f"A rerun {'probably ' if judged[worst].could_be else ''}gives other final labels",
             f"Ground-truth alpha between {names(worst.names)} is {with_interval(worst.ground_truth.alpha)}, "
             f"under the {CUT_OFF:.2f} cut-off{more}.",
             "runs",

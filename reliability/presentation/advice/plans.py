@@ -80,8 +80,8 @@ def more_ratings(analysis: Analysis) -> Iterator[Finding]:
         if is_fit
         else f"Collect {wanted[run]} ratings an item",
         f"With {wanted[run]}, the forecast is {with_interval(run.forecast.alphas[wanted[run] - 1])}."
-        + " The queue on the Power page gets there with fewer." * has_queue
-        + " Clearer guidelines may well cost less." * (wanted[run] >= FAR_MORE * now and not is_fit),
+        + (" The queue on the Power page gets there with fewer." if has_queue else "")
+        + (" Clearer guidelines may well cost less." if wanted[run] >= FAR_MORE * now and not is_fit else ""),
         {"run": run.name, "tab": "The next round" if has_queue or run.final.averages else "Raters an item"},
     )
 

@@ -52,7 +52,7 @@ def by_run(
         )
     values = [[each.value for each in row] for row in zip(*table, strict=True)]
     listed, columns = run_axes(runs)
-    key = f" Runs: {'; '.join(shorten(name, 40) for name in listed)}." * (listed != columns)
+    key = f" Runs: {'; '.join(shorten(name, 40) for name in listed)}." if listed != columns else ""
     return Matrix(
         title, alt, rows, columns, values, matrix_of(values), column_axis="Run", note=(note + key).strip()
     )

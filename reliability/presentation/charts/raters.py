@@ -108,7 +108,9 @@ def _crossed(
         rows,
         columns,
         (0, max(map(max, values), default=0) or 1),
-        (note + f" The {len(shown)} commonest answers." * bool(len(shown) < np.count_nonzero(used))).strip(),
+        (
+            note + (f" The {len(shown)} commonest answers." if len(shown) < np.count_nonzero(used) else "")
+        ).strip(),
     )
 
 

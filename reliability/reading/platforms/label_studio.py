@@ -55,8 +55,8 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
         gold=gold,
         housekeeping=(*export.housekeeping, _UNUSED, _SUBMITTED, *gold.values()),
     ).noting(
-        *[GROUND_TRUTH_AS_GOLD(files=[table.name], annotations=len(keys))] * bool(keys),
-        *[GROUND_TRUTH_AS_RATING(files=[table.name], annotations=starred)] * bool(starred),
+        *([GROUND_TRUTH_AS_GOLD(files=[table.name], annotations=len(keys))] if keys else []),
+        *([GROUND_TRUTH_AS_RATING(files=[table.name], annotations=starred)] if starred else []),
     )
 
 
@@ -79,7 +79,7 @@ def _annotation(record: dict[str, Any], emails: dict[str, str], controls: Contro
             answers.setdefault("", {})[question] = _rating(values)
     about = {name: cell_text(record.get(name)) for name in ("lead_time", "created_at")}
     about["updated_at"] = cell_text(record.get("updated_at")) or about["created_at"]
-    about[_SUBMITTED] = "yes" * isinstance(results, list)
+    about[_SUBMITTED] = "yes" if isinstance(results, list) else ""
     is_cancelled = bool(record.get("was_cancelled") or record.get("skipped"))
     is_ground_truth = bool(record.get("ground_truth")) and not is_cancelled
     return _Annotation(emails.get(number) or number, answers, about, is_cancelled, is_ground_truth)

@@ -81,7 +81,7 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
     # With one annotation a task, data and answers look alike.
     undecided = is_rated_twice.mean() < 0.5 or not (questions or controls.regions or controls.rankings)
     return replace(export, undecided=bool(undecided)).noting(
-        *[NESTED_CHOICES(files=[table.name], columns=paths)] * bool(paths)
+        *([NESTED_CHOICES(files=[table.name], columns=paths)] if paths else [])
     )
 
 
@@ -101,7 +101,7 @@ def _results(text: str) -> list[Any]:
     if text.startswith("{") and (records := as_records(f"[{text}]")):
         return records
     listed = as_list(text)
-    return [text] * bool(text) if listed is None else listed
+    return ([text] if text else []) if listed is None else listed
 
 
 def _is_bare_list(text: str) -> bool:

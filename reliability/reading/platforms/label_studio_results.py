@@ -75,8 +75,8 @@ def export_of(table: Table, inputs: list[str], controls: Controls) -> Export:
         housekeeping=(*SYSTEM, *regions, *controls.rankings, *controls.typed),
     )
     return export.noting(
-        *[UPLOAD_PREFIX(files=[table.name], columns=list(uploads))] * bool(uploads),
-        *[TYPED_ANSWERS(files=[table.name], questions=list(controls.typed))] * bool(controls.typed),
+        *([UPLOAD_PREFIX(files=[table.name], columns=list(uploads))] if uploads else []),
+        *([TYPED_ANSWERS(files=[table.name], questions=list(controls.typed))] if controls.typed else []),
     )
 
 

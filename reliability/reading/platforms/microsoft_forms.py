@@ -24,7 +24,7 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
     signed_in = address.filled == len(table) and (
         not table.says(start[3], "anonymous").any() if is_english else holds_addresses(address)
     )
-    people = [start[3]] * signed_in + named(rest, "rater")
+    people = ([start[3]] if signed_in else []) + named(rest, "rater")
     aside = tuple(name for name in (*start, *own, *people) if name not in people[:1])
     export = Export(table, "Microsoft Forms", "by-rater", rater=next(iter(people), None), housekeeping=aside)
     # A form that is filled in once for each item asks which item it is.

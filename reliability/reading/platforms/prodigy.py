@@ -41,7 +41,7 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
     left_out = {"ignored task": table.says("answer", "ignore")}
     if "accept" in table:
         left_out["rejected task"] = table.says("answer", "reject")
-        task += varying_within(table, "_input_hash", ["label"] * ("label" in table))
+        task += varying_within(table, "_input_hash", ["label"] if "label" in table else [])
         if _allows_several(table, options):
             sets = ["accept"]
         elif questions:
@@ -72,8 +72,8 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
         housekeeping=(*typed, *regions, *(name for name in table.names if name.startswith(_OWN))),
         sets=tuple(sets),
     ).noting(
-        *[REVIEWED(files=[table.name])] * is_review,
-        *[TYPED_ANSWERS(files=[table.name], questions=typed)] * bool(typed),
+        *([REVIEWED(files=[table.name])] if is_review else []),
+        *([TYPED_ANSWERS(files=[table.name], questions=typed)] if typed else []),
     )
     # Accepting a task without spans says that there is nothing to mark, and rejecting it says nothing.
     accepted = table.says("answer", "accept")

@@ -143,7 +143,7 @@ def _without_unanswered(export: Export, asked: list[str]) -> Export:
         {name: table[name].map(lambda text: "" if text == UNANSWERED else text) for name in asked}
     )
     return replace(export, table=table).noting(
-        *[SEEN_UNANSWERED(files=[table.name], code=UNANSWERED, cells=cells)] * bool(cells)
+        *([SEEN_UNANSWERED(files=[table.name], code=UNANSWERED, cells=cells)] if cells else [])
     )
 
 

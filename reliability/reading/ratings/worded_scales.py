@@ -35,6 +35,8 @@ _SENTIMENT = ["very negative", "negative", "neutral", "positive", "very positive
 def usual_order(labels: Collection[str]) -> list[str]:
     """Lowest first, if all are steps of one scale."""
     steps = {folded(label): label for label in labels}
-    scales = [*_SCALES, *[_SENTIMENT] * (len(steps) > FEWEST_STEPS)] if len(steps) >= FEWEST_STEPS else []
+    scales = (
+        [*_SCALES, *([_SENTIMENT] if len(steps) > FEWEST_STEPS else [])] if len(steps) >= FEWEST_STEPS else []
+    )
     scale = next((each for each in scales if steps.keys() <= set(each)), [])
     return [steps[step] for step in scale if step in steps]
