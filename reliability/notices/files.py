@@ -29,8 +29,9 @@ OTHER_SHEETS = Template(
     "Left out {sheets:texts}, with no more of the same ratings.",
     "Choose sheets with --sheet.",
 )
+NOT_TABLES = Template("not-tables", "{files:files}: left out {members:names}, in which no table was found.")
 SET_ASIDE = Template(
-    "set-aside", "Set aside {files:files}, with no repeated ratings of any item.", warning=True
+    "set-aside", "Set aside {files:files}, with no ratings that could be compared.", warning=True
 )
 BLANK_ROWS = Template("blank-rows", "{files:files}: skipped {rows:count blank row}.")
 TITLE_ROWS = Template(
@@ -167,7 +168,6 @@ NO_RESPONSE_STATUS = Template(
     "{files:files}: the export does not say which responses are drafts or were discarded, so all were "
     "counted.",
     "To leave those out, export the records with to_list(flatten=True) or to_datasets().",
-    warning=True,
 )
 OTHER_LISTS = Template(
     "other-lists", "{files:files}: read the records under {used:texts}, and left out {lists:texts}."

@@ -10,7 +10,7 @@ from reliability.notices.files import QUESTION_LEFT_OUT, QUESTIONS, QUESTIONS_NO
 from reliability.notices.labels import UNKNOWN_MISSING
 from reliability.notices.notice import Notice, said_once
 from reliability.notices.wording import in_full, names
-from reliability.reading.checks import compare_files
+from reliability.reading.checks import compare_files, refuse_uncalculated
 from reliability.reading.detect.systems import offers
 from reliability.reading.formats.guard import without_guards
 from reliability.reading.inheritance import with_history, with_inherited
@@ -69,6 +69,8 @@ def build_study(sources: list[Source], planned: Planned, options: ReadOptions) -
         return Reading(saved[0])
     if not saved and not planned.pieces:
         raise InputError("None of the files holds ratings. Add a file with a row per rating or per item.")
+    for piece in planned.pieces:
+        refuse_uncalculated(piece, options.for_file(piece.name, piece.body.stem))
     if planned.question:
         raise planned.question
     options = replace(options, **planned.proved)

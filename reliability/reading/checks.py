@@ -11,6 +11,7 @@ from reliability.notices.files import SAME_FILE
 from reliability.notices.wording import in_full, listed, names, quoted
 from reliability.reading.detect.export_keys import better_key
 from reliability.reading.detect.refusals import NEEDS_TWO
+from reliability.reading.formats.spreadsheets import NOT_CALCULATED
 from reliability.reading.piece import Piece
 from reliability.reading.questions import Part
 from reliability.reading.ratings.draft import Ledger
@@ -166,3 +167,17 @@ def _compare_texts(question: Question, pieces: list[Piece], options: ReadOptions
                 [Fix(f"Match items on {names(key)}", {"item": key}) for key in ((plan.text,), plan.item)],
             )
         ledger.note(say.DIFFERENT_TEXTS(example=example))
+
+
+def refuse_uncalculated(piece: Piece, options: ReadOptions) -> None:
+    """A formula without a result may stand for a rating, unless the user has said where those are."""
+    table, plan = piece.body, piece.plan
+    unused = {*plan.ignore, *plan.free(table)} if options.label else set(plan.ignore)
+    for name in table.names if table.unit == "row" else ():
+        if name not in unused and NOT_CALCULATED in table[name].tally():
+            place = table.place(int(table[name].where(NOT_CALCULATED.__eq__).argmax()))
+            raise InputError(
+                f"{place}: {quoted(name)} holds a formula that was never calculated. Open the workbook in a "
+                "spreadsheet program and save it, or leave that column out with --ignore.",
+                [Fix(f"Leave out {quoted(name)}", {"ignore": (*options.ignore, name)})],
+            )

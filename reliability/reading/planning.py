@@ -257,7 +257,7 @@ def _unplanned(source: Source, grid: Grid, name: str, stem: str, options: ReadOp
         left_out,
         notices=tuple(notices),
         orders=grid.orders,
-        codes=grid.codes,
+        codes={**grid.codes, **export.codes},
         is_run=source.is_run,
     )
 

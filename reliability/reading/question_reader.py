@@ -117,6 +117,8 @@ class QuestionReader:
         check_question(question, asked.parts, chosen, ledger)
         notices = {each.message: each for each in (*earlier_notices(asked.saved, question), *ledger.notices)}
         is_level_open = not (reduced.level or sets or options.positive or options.reference)
+        if "" not in chosen.missing:
+            ledger.doubts += [each for part in asked.parts for each in part.piece.export.doubts]
         doubts = (
             [*ledger.doubts, *label_doubts(question, chosen, is_level_open=is_level_open)]
             if asked.parts

@@ -126,7 +126,10 @@ def argilla():
                 "story": text,
             },
             "responses": {
-                "ner": [{"value": unquoted(spans(rater, nth)), "user_id": rater} for rater in SAID]
+                "ner": [
+                    {"value": unquoted(spans(rater, nth, utf_16)), "user_id": rater, "status": "submitted"}
+                    for rater in SAID
+                ]
             },
         }
         for nth, text in enumerate(TEXTS)
@@ -256,6 +259,7 @@ def test_choices_stay_the_main_question_and_boxes_are_left_out():
     [
         ({"project/bo/d1.ann": "T1\tLOC 18 99\tOslo"}, "bo/d1.ann: the document “d1” .* does not lie within"),
         ({"project/bo/d1.ann": "T1\tLOC 17 21\tOslo"}, "bo/d1.ann: the document “d1” .* covers “ Osl”"),
+        ({"project/bo/d1.ann": "T1\tLOC 18 22\tOslo today"}, "the document “d1” .* quoted as “Oslo today”"),
         (
             {"project/bo/d1.txt": "Nothing to see in Oslo tonight"},
             "bo/d1.ann: the document “d1” differs .*ann/d1",
@@ -302,9 +306,93 @@ def test_a_rater_who_never_opened_a_document_has_not_rated_it():
     assert ("1", "ann") not in marked(read(doccano(), missing="[]"))
 
 
-def test_a_doccano_member_who_marked_nothing_at_all():
-    idle = as_lines({"id": nth, "text": text, "label": [], "Comments": []} for nth, text in enumerate(TEXTS))
-    assert by_rater(read(doccano() | {"cy.jsonl": idle}, **ALL_OPENED)) == SAID | {"cy": [[], []]}
+def doccano_of(texts, labels):
+    return {
+        f"{rater}.jsonl": as_lines(
+            {"id": nth, "text": text, "label": each, "Comments": []}
+            for nth, (text, each) in enumerate(zip(texts, own, strict=False))
+        )
+        for rater, own in labels.items()
+    }
+
+
+def test_a_member_who_marked_nothing_at_all_is_no_rater():
+    study = read(doccano() | doccano_of(TEXTS, {"admin": [[], []]}), **ALL_OPENED)
+    assert by_rater(study) == SAID
+    assert "admin.jsonl" in notices(study)["set-aside"]
+    idle = {
+        f"project/cy/d{nth}.{end}": each
+        for nth, text in enumerate(TEXTS)
+        for end, each in (("txt", text), ("ann", ""))
+    }
+    assert by_rater(read({"brat.zip": zipped(brat_files() | idle)}, **ALL_OPENED)) == SAID
+
+
+def test_doccanos_export_of_confirmed_examples_is_not_asked_about():
+    name = [[0, 3, "PER"]]
+    files = doccano_of(["Ada ran", "Eve sat", "Tom hid"], {"ann": [name, [], name], "bo": [name, name]})
+    study = read({"export.zip": zipped(files | {"admin.jsonl": ""})})
+    assert by_rater(study)["ann"] == [[("Ada", "PER")], [], [("Tom", "PER")]]
+    assert "admin.jsonl" in notices(study)["not-tables"]
+
+
+def test_doccanos_grapheme_mode_as_its_own_splitter_counts():
+    texts = ["नमस्ते, कल सुबह मीरा जयपुर से दिल्ली गई।", "👩‍🚒 🇳🇴 Ada met Eve"]
+    first, second = [[13, 15, "PER"], [16, 20, "LOC"], [23, 26, "LOC"]], [[4, 7, "PER"]]
+    study = read(doccano_of(texts, {"ann": [first, second], "bo": [first[:1], second]}))
+    assert by_rater(study) == {
+        "ann": [[("मीरा", "PER"), ("जयपुर", "LOC"), ("दिल्ली", "LOC")], [("Ada", "PER")]],
+        "bo": [[("मीरा", "PER")], [("Ada", "PER")]],
+    }
+
+
+def test_argillas_offsets_count_utf_16_where_no_word_shows_it():
+    given = [{"value": [{"start": 4, "end": 6, "label": "PER"}], "user_id": each} for each in SAID]
+    record = {"id": "a", "fields": {"text": "今天🚀米拉去了北京"}, "responses": {"ner": given}}
+    assert by_rater(read({"records.json": json.dumps([record])}, **ALL_OPENED))["bo"] == [[("米拉", "PER")]]
+
+
+@pytest.mark.parametrize("heading", ["text", "entity", "Markierung"])
+def test_quotes_are_checked_under_any_heading(heading):
+    sentence = "Al met Grace in Bonn"
+    rows = [
+        ["d", rater, sentence.index(word), sentence.index(word) + len(word), "NAME", word, sentence]
+        for rater in SAID
+        for word in ("Al", "Grace", "Bonn")
+    ]
+    header = [*HEADER[:-1], heading, "sentence"]
+    assert by_rater(read(as_csv([header, *rows])))["bo"][0][1] == ("Grace", "NAME")
+    rows[-1][2:4] = 15, 19
+    with pytest.raises(InputError, match="quoted as “Bonn”"):
+        read(as_csv([header, *rows]))
+
+
+def test_a_quote_in_a_list_of_spans_is_checked():
+    span = {"start": 1, "end": 4, "label": "PER", "mention": "Ada"}
+    records = [{"id": 1, "annotator": each, "text": "Ada ran", "spans": [span]} for each in SAID]
+    with pytest.raises(InputError, match="quoted as “Ada”"):
+        read({"spans.jsonl": as_lines(records)})
+
+
+@pytest.mark.parametrize("tail", ["\tchecked twice", " checked twice", "\t"])
+def test_brat_allows_a_remark_after_the_quote(tail):
+    files = brat_files() | {"project/bo/d1.ann": f"T1\tLOC 18 22\tOslo{tail}"}
+    assert by_rater(read({"brat.zip": zipped(files)}, **ALL_OPENED)) == SAID
+
+
+def test_a_zip_holds_conll_under_any_ending_and_names_what_it_leaves_out():
+    content = "# text = O\n# a remark\n# B-TAG\nsnow I-TAG\nfell O\n\n#1 O\nAda B-PER\n"
+    files = dict.fromkeys(["ann.conll", "bo.IOB2", "cy.tags", "di"], content) | {"guide.pdf": b"%PDF-\xff"}
+    study = read({"tags.zip": zipped(files)}, files="raters")
+    assert by_rater(study) == {
+        each: [[("# snow", "TAG")], [("Ada", "PER")]] for each in ("ann", "bo", "cy", "di")
+    }
+    assert "guide.pdf" in notices(study)["not-tables"]
+
+
+def test_a_hash_with_many_raters_tags_is_a_token():
+    study = read({"tags.conll": "# B-TAG B-TAG O B-TAG B-TAG\nsnow I-TAG I-TAG O I-TAG I-TAG\n"})
+    assert marked(study)["1", "column 2"] == [("# snow", "TAG")]
 
 
 def test_spaces_repeats_and_spellings_are_tidied_and_reported():

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 from os.path import commonprefix
 
@@ -18,7 +17,7 @@ from reliability.reading.detect.plan import Answer, Plan
 from reliability.reading.tables.profile import FEW_VALUES, Profile
 from reliability.reading.tables.roles import names_an_item, role_of
 
-_NUMBERED = re.compile(r"(?:\d+_)?Q\d.*")
+_NUMBERED = re.compile(r"(?:\d+_)?Q_?\d.*")
 _FEWEST_ITEMS = 3
 # The characters at either end of a heading that are compared, and the share of headings that sets a pattern.
 _WORDING, _A_PATTERN, _FEWEST_FOR_A_PATTERN = 12, 0.7, 6
@@ -80,16 +79,11 @@ def _between_the_background(case: Case, asked: list[str]) -> list[str]:
         end for text in texts if len(text) >= _WORDING for end in {text[:_WORDING], text[-_WORDING:]}
     )
     phrases = [end for end, count in uses.most_common(FEW_VALUES) if count >= _FEWEST_ITEMS]
-    tests: list[Callable[[int], object]] = [
-        lambda nth: any(phrase in texts[nth] for phrase in phrases),
-        lambda nth: _NUMBERED.fullmatch(asked[nth]),
-    ]
-    first, last = 0, len(asked) - 1
-    for test in tests:
-        alike = list(filter(test, range(len(asked))))
-        if len(alike) >= _A_PATTERN * len(asked):
-            first, last = max(first, alike[0]), min(last, alike[-1])
-    return asked[first : last + 1]
+    worded = [nth for nth, text in enumerate(texts) if any(phrase in text for phrase in phrases)]
+    numbered = [nth for nth, name in enumerate(asked) if _NUMBERED.fullmatch(name)]
+    # The wording counts first, as a question may have been renamed.
+    alike = next((each for each in (worded, numbered) if len(each) >= _A_PATTERN * len(asked)), None)
+    return asked[alike[0] : alike[-1] + 1] if alike else asked
 
 
 def _item_groups(case: Case, asked: list[str], found: list[list[str]]) -> list[list[str]]:

@@ -1,9 +1,12 @@
 """One file for each format. A format is known by its bytes, whatever the file is called."""
 
 import re
+from codecs import BOM_UTF8
+from contextlib import suppress
+from dataclasses import replace
 
 from reliability.notices.errors import InputError
-from reliability.notices.files import CODE_FENCE
+from reliability.notices.files import CODE_FENCE, NOT_TABLES
 from reliability.reading.formats import archives, delimited, json_records, parquet, spreadsheets, spss_stata
 from reliability.reading.formats.encoding import as_utf8
 from reliability.reading.formats.grid import Grid
@@ -39,11 +42,7 @@ def read_grids(name: str, data: bytes, encoding: str | None = None, depth: int =
         if (grid := reader.read_bytes(name, data, encoding)) is not None:
             return [grid]
     if archives.is_archive(data):
-        return [
-            grid
-            for member in archives.unpack(name, data, depth)
-            for grid in read_grids(*member, encoding, depth + 1)
-        ]
+        return _read_archive(name, data, encoding, depth)
     for signature, kind in _NOT_TABLES.items():
         if data.startswith(signature):
             raise InputError(f"{name} is {kind}, not a table. Export the ratings as {FORMATS}.")
@@ -59,3 +58,30 @@ def read_grids(name: str, data: bytes, encoding: str | None = None, depth: int =
         if (grid := reader.read_text(name, data, notices)) is not None:
             return [grid]
     return [delimited.read(name, data, notices)]
+
+
+def _read_archive(name: str, data: bytes, encoding: str | None, depth: int) -> list[Grid]:
+    """Its tables, and whatever else a kind of label knows by its content. The rest is named in a notice."""
+    grids, others = list[Grid](), []
+    for member, content in archives.unpack(name, data, depth):
+        # doccano writes an empty file for a member who confirmed nothing.
+        is_table = archives.ends_as_a_table(member) and content.strip() not in (b"", b"[]", b'""')
+        if is_table or data.startswith(archives.GZIP):
+            grids += read_grids(member, content, encoding, depth + 1)
+        elif grid := _known_by_content(member, content):
+            grids.append(grid)
+        else:
+            others.append(member)
+    if not grids:
+        raise InputError(f"{name} holds no tables. Put CSV, Excel, JSON or Parquet files in it.")
+    notices = [NOT_TABLES(files=[name], members=others)] if others else []
+    return [replace(grid, notices=(*grid.notices, *notices)) for grid in grids]
+
+
+def _known_by_content(name: str, data: bytes) -> Grid | None:
+    with suppress(InputError, UnicodeError):
+        return next(
+            filter(None, (reader.read_text(name, data.removeprefix(BOM_UTF8), ()) for reader in readers())),
+            None,
+        )
+    return None

@@ -4,6 +4,7 @@ import gzip
 import io
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
@@ -14,24 +15,10 @@ from reliability.study import limits
 from reliability.study.spelling import natural
 
 GZIP, ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")
+CONLL_SUFFIXES = (".conll", ".conllu", ".conll2003", ".bio", ".iob", ".iob2", ".bioes")
 TABLE_SUFFIXES = (
-    ".csv",
-    ".tsv",
-    ".tab",
-    ".txt",
-    ".json",
-    ".jsonl",
-    ".ndjson",
-    ".xlsx",
-    ".xls",
-    ".ods",
-    ".parquet",
-    ".sav",
-    ".zsav",
-    ".dta",
-    ".conll",
-    ".bio",
-    ".iob",
+    *(".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".gz"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".sav", ".zsav", ".dta", *CONLL_SUFFIXES),
 )
 
 
@@ -77,28 +64,29 @@ def unpack(name: str, data: bytes, depth: int) -> Iterator[tuple[str, bytes]]:
         yield name.removesuffix(".gz"), _gunzip(name, data)
         return
     archive = open_zip(name, data)
-    members = sorted(filter(_may_be_table, archive.namelist()), key=natural)
-    if not members:
-        raise InputError(f"{name} holds no tables. Put CSV, Excel, JSON or Parquet files in it.")
-    limits.check(len(members), limits.FILES, "files", name, "Join them into fewer files.")
+    members = sorted(filter(_may_hold_ratings, archive.namelist()), key=natural)
+    limits.check(
+        sum(map(ends_as_a_table, members)), limits.FILES, "files", name, "Join them into fewer files."
+    )
     short = [PurePosixPath(member).name for member in members]
+    uses = Counter(short)
     for member, short_name in zip(members, short, strict=True):
         with unpacking(name):
             content = archive.read(member)
-        yield one_line(member if short.count(short_name) > 1 else short_name), content
+        yield one_line(member if uses[short_name] > 1 else short_name), content
 
 
 def is_hidden(member: str) -> bool:
     return any(part.startswith((".", "__macosx", "~$")) for part in PurePosixPath(member.lower()).parts)
 
 
-def _may_be_table(member: str) -> bool:
-    path = PurePosixPath(member.lower())
-    return (
-        not is_hidden(member)
-        and path.suffix in (*TABLE_SUFFIXES, ".gz")
-        and path.stem not in ("readme", "license", "licence")
-    )
+def ends_as_a_table(member: str) -> bool:
+    return member.lower().endswith(TABLE_SUFFIXES)
+
+
+def _may_hold_ratings(member: str) -> bool:
+    is_about_them = PurePosixPath(member.lower()).stem in ("readme", "license", "licence")
+    return not (member.endswith("/") or is_hidden(member) or is_about_them)
 
 
 def _gunzip(name: str, data: bytes) -> bytes:

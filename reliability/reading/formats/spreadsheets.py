@@ -1,20 +1,41 @@
 """xlsx, xls and ods workbooks: a grid for each visible sheet that holds anything."""
 
 import io
+import posixpath
 import re
-from functools import partial
+from collections import defaultdict
+from dataclasses import dataclass, field
 from typing import Any
+from xml.parsers import expat
+from zipfile import ZipFile
+
+from defusedxml import ElementTree
 
 from reliability.notices.errors import InputError
 from reliability.notices.files import HIDDEN_SHEETS
 from reliability.reading.formats.archives import ZIP, open_zip, unpacking
 from reliability.reading.formats.cells import cell_text
 from reliability.reading.formats.grid import Grid, columns_of, numbered
-from reliability.reading.formats.ods_merges import Range, merged_in_ods
 from reliability.study import limits
 
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _CELL_ADDRESS = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})([0-9]{1,9})"[^>]*(?<!/)>')
+Range = tuple[tuple[int, int], tuple[int, int]]
+# What stands in a cell whose formula has no result, and in one whose error has no name.
+NOT_CALCULATED, _ERROR = "#NOT CALCULATED", "#ERROR!"
+_ADDRESS = re.compile(r"([A-Z]{1,3})([1-9][0-9]{0,8})")
+_CONTENT, _WORKBOOK, _LINKS = "content.xml", "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
+_CALC_TYPE = "urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0 value-type"
+_TABLE = "urn:oasis:names:tc:opendocument:xmlns:table:1.0 "
+_HAS_VALUE = "urn:oasis:names:tc:opendocument:xmlns:office:1.0 value-type"
+
+
+@dataclass
+class _Unreported:
+    """What the workbook reader does not report: cells without a value, and an .ods file's merged ones."""
+
+    cells: dict[tuple[int, int], str] = field(default_factory=dict)
+    merged: list[Range] = field(default_factory=list)
 
 
 def is_workbook(name: str, data: bytes) -> bool:
@@ -28,13 +49,14 @@ def read(name: str, data: bytes) -> list[Grid]:
 
     _check_extent(name, data)
     try:
-        check = partial(_check_cells, name=name)
-        merged = merged_in_ods(open_zip(name, data), check) if data.startswith(ZIP) else {}
+        unreported = _unreported(name, open_zip(name, data)) if data.startswith(ZIP) else {}
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         about = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         hidden = [sheet.name for sheet in about if sheet.visible != SheetVisibleEnum.Visible]
         sheets = {
-            each.name: _rows(book.get_sheet_by_name(each.name), name, merged.get(each.name, []))
+            each.name: _rows(
+                book.get_sheet_by_name(each.name), name, unreported.get(each.name, _Unreported())
+            )
             for each in about
             if each.name not in hidden
         }
@@ -54,11 +76,17 @@ def read(name: str, data: bytes) -> list[Grid]:
     ]
 
 
-def _rows(sheet: Any, name: str, merged: list[Range]) -> list[list[str]]:
+def _rows(sheet: Any, name: str, unreported: _Unreported) -> list[list[str]]:
     if sheet.end is None:
         return []
-    _check_cells(sheet.end[0] + 1, sheet.end[1] + 1, name)
+    height, width = (max(each) + 1 for each in zip(sheet.end, *unreported.cells, strict=True))
+    _check_cells(height, width, name)
     rows = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+    rows += [[] for _ in range(height - len(rows))]
+    for (top, left), text in unreported.cells.items():
+        rows[top] += [""] * (width - len(rows[top]))
+        rows[top][left] = text
+    merged = unreported.merged
     # A cell merged downward, such as an item over its ratings, belongs to each of its rows.
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or merged:
         for row in rows[top + 1 : bottom + 1]:
@@ -102,3 +130,83 @@ def _check_cells(rows: int, columns: int, name: str) -> None:
     limits.check(
         rows * columns, limits.SHEET_CELLS, "cells in a sheet", name, "Clear stray cells, or save it as CSV."
     )
+
+
+def _unreported(name: str, archive: ZipFile) -> dict[str, _Unreported]:
+    if _CONTENT in archive.namelist():
+        return _unreported_in_ods(name, archive)
+    if _WORKBOOK not in archive.namelist():
+        return {}
+    book, links = (ElementTree.fromstring(archive.read(each)) for each in (_WORKBOOK, _LINKS))
+    members = {each.get("Id"): posixpath.join("/xl", each.get("Target", ""))[1:] for each in links}
+    is_stale = any(each.get("fullCalcOnLoad") in ("1", "true") for each in book.iterfind("{*}calcPr"))
+    return {
+        sheet.get("name", ""): _Unreported(_without_values(archive.read(members[link]), is_stale=is_stale))
+        for sheet in book.iterfind("{*}sheets/{*}sheet")
+        for key, link in sheet.items()
+        if key.endswith("}id") and members.get(link) in archive.namelist()
+    }
+
+
+def _without_values(sheet: bytes, *, is_stale: bool) -> dict[tuple[int, int], str]:
+    """An xlsx sheet's errors, and its formulas that were never calculated."""
+    cells, results = {}, {}
+    if not any(mark in sheet for mark in (b'"e"', b"f>", b"<f ")):
+        return {}
+    for _, row in ElementTree.iterparse(io.BytesIO(sheet)):
+        if not row.tag.endswith("}row"):
+            continue
+        space = row.tag.removesuffix("row")
+        for cell in row:
+            is_error = cell.get("t") == "e"
+            if (is_error or cell.find(space + "f") is not None) and (
+                found := _ADDRESS.fullmatch(cell.get("r", ""))
+            ):
+                place, value = (
+                    (int(found[2]) - 1, _column_number(found[1].encode()) - 1),
+                    cell.findtext(space + "v"),
+                )
+                if is_error:
+                    cells[place] = value or _ERROR
+                elif value is None or (not value and cell.get("t") != "str"):
+                    cells[place] = NOT_CALCULATED
+                else:
+                    results[place] = value
+        row.clear()
+    # Some programs write 0 for every formula, and ask for a calculation on opening.
+    return (
+        cells | dict.fromkeys(results, NOT_CALCULATED)
+        if is_stale and set(results.values()) == {"0"}
+        else cells
+    )
+
+
+def _unreported_in_ods(name: str, archive: ZipFile) -> dict[str, _Unreported]:
+    """A row or a cell may say that it repeats a million times, so each sheet's size is checked on the way."""
+    found: dict[str, _Unreported] = defaultdict(_Unreported)
+    sheet, row, next_row, column = "", 0, 0, 0
+    widest = 0
+
+    def opened(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal sheet, row, next_row, column, widest
+        kind = tag.removeprefix(_TABLE)
+        if kind == "table":
+            sheet, next_row, widest = attributes.get(_TABLE + "name", ""), 0, 0
+        elif kind == "table-row":
+            row, column = next_row, 0
+            next_row += int(attributes.get(_TABLE + "number-rows-repeated", 1))
+        elif kind in ("table-cell", "covered-table-cell"):
+            if (height := int(attributes.get(_TABLE + "number-rows-spanned", 1))) > 1:
+                found[sheet].merged.append(((row, column), (row + height - 1, column)))
+            if attributes.get(_CALC_TYPE) == "error":
+                found[sheet].cells[row, column] = _ERROR
+            column += int(attributes.get(_TABLE + "number-columns-repeated", 1))
+            if _HAS_VALUE in attributes:
+                widest = max(widest, column)
+                _check_cells(next_row, widest, name)
+
+    parser = expat.ParserCreate(namespace_separator=" ")
+    parser.StartElementHandler = opened
+    with archive.open(_CONTENT) as stream:
+        parser.ParseFile(stream)
+    return found

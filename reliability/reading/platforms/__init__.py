@@ -10,10 +10,9 @@ from reliability.reading.platforms import (
     argilla,
     crowdflower,
     doccano,
-    google_forms,
+    forms,
     label_studio,
     label_studio_flat,
-    microsoft_forms,
     mturk,
     nested,
     prodigy,
@@ -39,8 +38,7 @@ _PLATFORMS = (
     qualtrics,
     rayyan,
     redcap,
-    google_forms,
-    microsoft_forms,
+    forms,
 )
 # These fit many tables, so they come after the kinds of label that have tables of their own.
 _LOOSE_SHAPES = (nested, rater_maps)

@@ -3,7 +3,7 @@
 from itertools import zip_longest
 from typing import Any
 
-from reliability.notices.errors import InputError
+from reliability.notices.errors import Doubt, Fix, InputError
 from reliability.notices.files import NO_RESPONSE_STATUS
 from reliability.notices.wording import quoted
 from reliability.reading.formats.cells import cell_text
@@ -22,6 +22,12 @@ _SYSTEM = (
     "updated_at",
     "user",
     "response_status",
+)
+_MAYBE_DRAFTS = Doubt(
+    "drafts",
+    "the export does not say which responses are drafts or were discarded, which Argilla’s "
+    "to_list(flatten=True) and to_datasets() would",
+    (Fix("Every response counts as submitted", {"missing": ("",)}),),
 )
 Response = tuple[Any, Any, Any]
 
@@ -84,9 +90,11 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
         unsupported=tuple(sorted(regions)),
         housekeeping=(*_SYSTEM, *regions, *ranked),
         rankings=tuple(sorted(ranked)),
+        doubts=() if has_status else (_MAYBE_DRAFTS,),
         notices=() if has_status else (NO_RESPONSE_STATUS(files=[table.name]),),
     )
-    return with_drawings(export, options, Drawings(export.inputs))
+    # Its editor counts as JavaScript does.
+    return with_drawings(export, options, Drawings(export.inputs, counts_utf16=True))
 
 
 def _holds_responses(table: Table, name: str) -> bool:

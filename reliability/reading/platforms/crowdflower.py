@@ -8,6 +8,7 @@ from reliability.reading.tables.table import Table
 from reliability.study.options import ReadOptions
 
 _JUDGMENTS, _DATA = "results.judgments", "data."
+_FEWEST_TO_NAME = 10
 _OF_A_JUDGMENT = ("worker_id", "tainted", "rejected", "golden", "created_at", "country")
 
 
@@ -22,10 +23,12 @@ def recognize(table: Table, _options: ReadOptions) -> Export | None:
     ]
     own = [name for name in table.names if name not in system]
     gold = {name: f"{name}_gold" for name in own if f"{name}_gold" in table}
+    varying = varying_within(table, "_unit_id", own)
+    fields = [name for name in own if name in answered] or [
+        name for name in own if name in gold or name in varying
+    ]
     questions = (
-        [name for name in own if name in answered]
-        or [name for name in own if name in gold or varying_within(table, "_unit_id", [name])]
-        or own[:1]
+        [name for name in fields if name in varying or not _echoes(table, name, own)] or fields or own[:1]
     )
     return Export(
         table,
@@ -34,7 +37,7 @@ def recognize(table: Table, _options: ReadOptions) -> Export | None:
         rater="_worker_id",
         inputs=tuple(name for name in own if name not in questions),
         task=("_unit_id",),
-        questions=likeliest_first(table, questions),
+        questions=tuple(sorted(likeliest_first(table, questions), key=lambda name: name not in varying)),
         left_out={
             "tainted judgment": table.says("_tainted", *TRUE),
             "rejected judgment": table.says("_rejected", *TRUE),
@@ -43,6 +46,13 @@ def recognize(table: Table, _options: ReadOptions) -> Export | None:
         gold=gold,
         housekeeping=tuple(name for name in system if name not in ("_country", "_channel")),
     )
+
+
+def _echoes(table: Table, name: str, own: list[str]) -> bool:
+    """Whether a field on which raters never differ is hidden: it repeats an input, or names its unit."""
+    column, units = table[name], table["_unit_id"].distinct
+    is_a_copy = any(other != name and table[other].cells() == column.cells() for other in own)
+    return is_a_copy or _FEWEST_TO_NAME <= units == column.distinct < len(table)
 
 
 def _as_full_report(units: Table) -> tuple[Table, list[str]]:

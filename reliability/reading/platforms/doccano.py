@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from reliability.notices.errors import NoRatingsError
 from reliability.reading.kinds import Drawings, with_drawings
 from reliability.reading.platforms.export import Export
 from reliability.reading.tables.lists import as_list
@@ -26,6 +27,11 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
     ]
     has_comments = _COMMENTS in table and table.says(_COMMENTS, _EMPTY).any()
     is_joined = _COMMENTS in table and _is_joined(table, answers[0])
+    is_its_own = has_comments or set(table.names) == {"id", content[0], answers[0], _COMMENTS}
+    is_idle = all(table.says(name, "", _EMPTY).all() for name in answers)
+    if is_its_own and is_idle and not table.is_among(options.judge):
+        # Every member of a project gets a file, also its administrator.
+        raise NoRatingsError(f"{table.name} has no label on any example. Give the files of those who rated.")
     if table["id"].distinct < len(table) or not (has_comments or is_joined or answers[0] in regions):
         return None
     questions = [name for name in answers if name not in regions]

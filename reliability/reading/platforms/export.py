@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
+from reliability.notices.errors import Doubt
 from reliability.notices.notice import Notice
 from reliability.reading.tables.profile import is_free_text
 from reliability.reading.tables.roles import words_of
@@ -54,6 +55,8 @@ class Export:
         one_rater_a_file: The platform writes a file for each rater.
         lists_unopened: An item that a rater never opened has an empty list of labels.
         joins_by_comma: Several choices may stand in a cell with a comma and a space between them.
+        codes: For a question with numbered options, the number of each.
+        doubts: Which rows are ratings, where the export leaves it open. A blank `missing` says that all are.
     """
 
     table: Table
@@ -81,6 +84,8 @@ class Export:
     one_rater_a_file: bool = False
     lists_unopened: bool = False
     joins_by_comma: bool = False
+    codes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    doubts: tuple[Doubt, ...] = ()
     notices: tuple[Notice, ...] = ()
 
     def noting(self, *notices: Notice) -> "Export":

@@ -1,12 +1,16 @@
 """Prodigy's JSON Lines, from `db-out`."""
 
+import numpy as np
+
 from reliability.notices.files import REVIEWED, TYPED_ANSWERS
+from reliability.reading.formats.cells import cell_text
 from reliability.reading.formats.json_records import flatten
 from reliability.reading.kinds import Drawings, with_drawings
 from reliability.reading.platforms.export import Export, varying_within
 from reliability.reading.tables.lists import as_list, as_records, part_text
 from reliability.reading.tables.profile import is_free_text
 from reliability.reading.tables.table import Table
+from reliability.study.column import Column
 from reliability.study.options import ReadOptions
 
 _DRAWN_ON_TEXT = ("ner_manual", "spans_manual", "pos_manual")
@@ -26,6 +30,7 @@ _OWN = (
 )
 _OF_THE_TASK = ("meta.", "label", "accept", "score", "priority")
 _NO_OPTION = "[]"
+_MOST_LISTS = 50
 
 
 def recognize(table: Table, options: ReadOptions) -> Export | None:
@@ -37,20 +42,22 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
     regions, fields = _drawn(table), _filled_in(table)
     typed = [name for name in fields if is_free_text(table[name])]
     questions = [name for name in fields if name not in typed]
-    task, sets = ["_input_hash"], []
+    task, sets, choices = ["_input_hash"], list[str](), dict[str, Column]()
     left_out = {"ignored task": table.says("answer", "ignore")}
     if "accept" in table:
         left_out["rejected task"] = table.says("answer", "reject")
-        task += varying_within(table, "_input_hash", ["label"] if "label" in table else [])
-        if _allows_several(table, options):
-            sets = ["accept"]
-        elif questions:
+        is_multiple = _allows_several(table, options)
+        if not is_multiple and not questions:
+            left_out["no option chosen"] = table.says("accept", _NO_OPTION)
+        elif not is_multiple:
             table = table.put(
                 {"accept": table["accept"].map(lambda text: "" if text == _NO_OPTION else text)}
             )
-        else:
-            left_out["no option chosen"] = table.says("accept", _NO_OPTION)
-        questions.insert(0, "accept")
+        choices = _choices(table)
+        if "label" in table and "accept" in choices:
+            task += varying_within(table, "_input_hash", ["label"])
+        table = table.without(["accept"]).put(choices)
+        questions, sets = [*choices, *questions], list(choices) if is_multiple else []
     elif regions or (fields and not table.says("answer", "reject").any()):
         # Accepting only sends off what was drawn or typed.
         left_out["rejected task"] = table.says("answer", "reject") & bool(questions)
@@ -71,10 +78,12 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
         unsupported=tuple(regions),
         housekeeping=(*typed, *regions, *(name for name in table.names if name.startswith(_OWN))),
         sets=tuple(sets),
-    ).noting(
-        *([REVIEWED(files=[table.name])] if is_review else []),
-        *([TYPED_ANSWERS(files=[table.name], questions=typed)] if typed else []),
+        codes=dict.fromkeys(choices, _numbers(table)),
     )
+    if is_review:
+        export = export.noting(REVIEWED(files=[table.name]))
+    if typed:
+        export = export.noting(TYPED_ANSWERS(files=[table.name], questions=typed))
     # Accepting a task without spans says that there is nothing to mark, and rejecting it says nothing.
     accepted = table.says("answer", "accept")
     on_text = "spans" if table.says("_view_id", *_DRAWN_ON_TEXT).any() else ""
@@ -117,8 +126,62 @@ def _drawn(table: Table) -> list[str]:
         return present or ["spans"]
     if not table.says("_view_id", "blocks").any():
         return []
-    is_editable = "tokens" in table and not table.says("answer", "reject").any()
-    return present if is_editable or "accept" in table else _differing(table, present)
+    if _tasks(table).distinct < len(table):
+        return _differing(table, present)
+    # With one rater a task, only the tokens show that spans could be drawn. Highlights need no label.
+    is_editable = "tokens" in table and ("accept" in table or not table.says("answer", "reject").any())
+    return [
+        name for name in present if is_editable and any('"label"' in text for text in table[name].tally())
+    ]
+
+
+def _choices(table: Table) -> dict[str, Column]:
+    """What was accepted, with the texts of numbered options, and a column for each question."""
+    if "options" not in table:
+        return {"accept": table["accept"]}
+    texts = {cell: _option_texts(cell) for cell in table["options"].tally()}
+    offered = table["options"].map(lambda cell: " / ".join(sorted(texts.get(cell, {}).values())))
+    if offered.distinct > min(max(1, _tasks(table).distinct / 2), _MOST_LISTS):
+        # Each task has options of its own, such as two outputs to compare, so only their IDs mean the same.
+        return {"accept": table["accept"]}
+
+    def worded(accepted: str, cell: str) -> str:
+        own = texts.get(cell, {})
+        ids = [part_text(each) for each in as_list(accepted) or ()]
+        return cell_text([own.get(each, each) for each in ids]) if ids else accepted
+
+    accepted = Column.of(map(worded, table["accept"].cells(), table["options"].cells()))
+    # Lists of options are different questions if one input gets several, or if they have nothing in common.
+    every = [text for own in {frozenset(each.values()) for each in texts.values()} for text in own]
+    are_apart = offered.distinct > 1 and len(set(every)) == len(every)
+    if not are_apart and offered.first_exception(table["_input_hash"].codes) is None:
+        return {"accept": accepted}
+    is_labelled = (
+        "label" in table
+        and table["label"].filled == len(table)
+        and offered.first_exception(table["label"].codes) is None
+    )
+    asked = table["label"] if is_labelled else offered
+    return {
+        f"accept: {name}": Column.coded(
+            np.where(asked.where(name.__eq__), accepted.codes, -1), [*accepted.values, ""]
+        )
+        for name in asked.tally()
+    }
+
+
+def _numbers(table: Table) -> dict[str, str]:
+    """The number of each option that is read by its text. None if a text has several."""
+    cells = table["options"].tally() if "options" in table else ()
+    pairs = {(text, key) for cell in cells for key, text in _option_texts(cell).items() if text != key}
+    return dict(pairs) if len(dict(pairs)) == len(pairs) else {}
+
+
+def _option_texts(cell: str) -> dict[str, str]:
+    """What each option's ID is read as: its text, if the IDs are numbers and the texts tell them apart."""
+    texts = {part_text(each.get("id")): part_text(each.get("text")) for each in as_records(cell) or ()}
+    is_worded = all(key.lstrip("-").isdecimal() and text for key, text in texts.items())
+    return texts if is_worded and len(set(texts.values())) == len(texts) else {key: key for key in texts}
 
 
 def _filled_in(table: Table) -> list[str]:
@@ -132,8 +195,12 @@ def _filled_in(table: Table) -> list[str]:
 
 def _differing(table: Table, names: list[str]) -> list[str]:
     """Between the raters of one task."""
-    hashes = table.key(*(name for name in ("_input_hash", "_task_hash") if name in table))
-    return [name for name in names if table[name].first_exception(hashes.codes) is not None]
+    tasks = _tasks(table).codes
+    return [name for name in names if table[name].first_exception(tasks) is not None]
+
+
+def _tasks(table: Table) -> Column:
+    return table.key(*(name for name in ("_input_hash", "_task_hash") if name in table))
 
 
 def _allows_several(table: Table, options: ReadOptions) -> bool:

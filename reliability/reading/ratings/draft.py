@@ -15,6 +15,7 @@ from reliability.reading.piece import Piece
 from reliability.reading.tables.table import Table
 from reliability.stats.arrays import Ints, Mask
 from reliability.study.column import Column
+from reliability.study.options import ReadOptions
 from reliability.study.provenance import SourceNote
 from reliability.study.records import Records, ratings_in
 
@@ -46,6 +47,11 @@ class Ledger:
 
     def note(self, notice: Notice) -> None:
         self.notices.append(notice)
+
+    def lists_only_confirmed(self, options: ReadOptions) -> bool:
+        """Whether doccano wrote only what each member confirmed, as their files then list different IDs."""
+        files = [each for each in self.pieces if each.export.lists_unopened and each.plan.item == ("id",)]
+        return options.files == "raters" and len({frozenset(each.body["id"].tally()) for each in files}) > 1
 
     def start_of(self, piece: Piece) -> int:
         return int(self.starts[self.pieces.index(piece)])

@@ -87,12 +87,10 @@ def _clean_lists(
     spelt = {text: tuple(filter(None, map(known.__getitem__, each))) for text, each in parts.items()}
     several = any(len(set(spelt[text])) > 1 for text in human)
     none_ticked = ticked and any(not parts[text] for text in human)
+    lists_unopened = any(piece.export.lists_unopened for piece in draft.ledger.pieces)
+    lists_unopened = lists_unopened and not draft.ledger.lists_only_confirmed(options)
     if options.kind.of_sets or (not options.level and (several or none_ticked)):
-        if (
-            "" not in options.missing
-            and any(not parts[text] for text in human)
-            and any(piece.export.lists_unopened for piece in draft.ledger.pieces)
-        ):
+        if "" not in options.missing and lists_unopened and any(not parts[text] for text in human):
             cause = "the export writes [] both for no label and for an item that was never opened"
             draft.ledger.doubts.append(missing_doubt(cause, [EMPTY_LIST]))
         # A cell whose only labels mean "no rating" is not the empty set.
@@ -103,7 +101,9 @@ def _clean_lists(
         draft.ledger.note(say.SETS_AS_LABELS())
     if empty := sum(count for text, count in human.items() if not parts[text]):
         draft.ledger.note(say.EMPTY_LISTS(lists=int(empty)))
-        if not options.level:
+        # Where most items have one of several labels and none has two, an item without any was passed over.
+        is_passed_over = lists_unopened and len(counts) > 1 and 2 * empty < sum(human.values())
+        if not options.level and not is_passed_over:
             answers = (
                 Fix("An empty list is the answer that no label applies", {"level": "multilabel"}),
                 Fix("An empty list is no rating", {"level": "nominal"}),

@@ -8,6 +8,7 @@ from reliability.notices import files as say
 from reliability.notices.errors import Fix, InputError
 from reliability.notices.notice import Notice
 from reliability.notices.wording import quoted
+from reliability.reading.formats.archives import ends_as_a_table
 from reliability.reading.formats.grid import Grid
 from reliability.reading.tables.numbers import is_not_available, loose_number
 from reliability.reading.tables.roles import role_of
@@ -26,7 +27,9 @@ def grid_name(grid: Grid, *, among_sheets: bool) -> tuple[str, str]:
     if among_sheets and grid.sheet is not None:
         return f"{grid.file} › {grid.sheet}", grid.sheet
     suffix = PurePosixPath(grid.file).suffix
-    return grid.file, grid.file.removesuffix(suffix) if suffix[1:].isalpha() else grid.file
+    return grid.file, grid.file.removesuffix(suffix) if suffix[1:].isalpha() or ends_as_a_table(
+        suffix
+    ) else grid.file
 
 
 def to_table(grid: Grid, name: str, stem: str, options: ReadOptions) -> tuple[Table, list[Notice]]:

@@ -25,7 +25,19 @@ NOT_AVAILABLE = frozenset(
         "–",
         "—",
     }
-    | {"#n/a", "#na", "#null!", "#div/0!", "#value!", "#ref!", "#num!", "#name?"}
+    | {
+        "#n/a",
+        "#na",
+        "#null!",
+        "#div/0!",
+        "#value!",
+        "#ref!",
+        "#num!",
+        "#name?",
+        "#spill!",
+        "#calc!",
+        "#error!",
+    }
 )
 _THOUSANDS = {mark: re.compile(rf"[+-]?[1-9][0-9]{{0,2}}(?:\{mark}[0-9]{{3}})+") for mark in ",."}
 # One number, before or after words.

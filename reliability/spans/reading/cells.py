@@ -9,6 +9,7 @@ from operator import itemgetter
 from typing import Any
 
 import numpy as np
+import regex
 
 from reliability.notices.errors import InputError
 from reliability.notices.wording import quoted
@@ -24,19 +25,35 @@ from reliability.spans.study import LARGEST_OFFSET, NOTHING_MARKED, Span, as_jso
 from reliability.study.column import Column
 from reliability.study.options import ReadOptions, find_name
 
-CODE_POINTS, UTF_16 = "code points", "UTF-16 units"
+CODE_POINTS, UTF_16, GRAPHEMES = "code points", "UTF-16 units", "grapheme clusters"
 # For each way of counting, the widths of a character past U+FFFF, of a CR before a LF, and of a lone LF.
-COUNTINGS = {
+_WIDTHS = {
     CODE_POINTS: (1, 1, 1),
     UTF_16: (2, 1, 1),
     "a Windows line end as one character": (1, 0, 1),
     "UTF-16 units, with a Windows line end as one": (2, 0, 1),
     "each line end as two characters": (1, 1, 2),
 }
+COUNTINGS = (*_WIDTHS, GRAPHEMES)
+# doccano's rules are Unicode 10's, by which every consonant of an Indic conjunct begins a cluster.
+_BEGINS_A_CLUSTER = (regex.compile(r"\X"), regex.compile(r"\p{InCB=Consonant}"))
+_COUNTED_OTHERWISE = regex.compile(r"[\r\U00010000-\U0010ffff\p{GCB=Extend}\p{GCB=SpacingMark}\p{GCB=V}]")
 # Label Studio writes a line break in a quote as a backslash and an n.
 _SPACE = re.compile(r"\s+|\\[nr]")
 UNLABELLED = "marked"
 OFFSET_NAMES = (("start", "end"), ("start_offset", "end_offset"), ("begin", "end"))
+QUOTES = (
+    "quote",
+    "span",
+    "span_text",
+    "mention",
+    "surface",
+    "phrase",
+    "covered_text",
+    "selected_text",
+    "word",
+    "token",
+)
 # These have a start and an end too, in seconds or in a table's rows.
 _NOT_OF_TEXT = {"channel", "instant", "startOffset", "points", "x"}
 # Label Studio's answers about a span, which repeat its offsets.
@@ -46,23 +63,32 @@ _ROWS_EXAMINED = 200
 _FIELDS = itemgetter("start", "end", "text", "labels")
 
 
-def has_wide_or_crlf(text: str) -> bool:
-    return "\r" in text or len(text.encode("utf-16-le", "replace")) > 2 * len(text)
+def may_count_otherwise(text: str) -> bool:
+    """Whether tools may give one stretch of this text different offsets."""
+    return "\r" in text if text.isascii() else bool(_COUNTED_OTHERWISE.search(text))
 
 
 def converted(spans: Sequence[Span], text: str, counting: str) -> list[Span]:
     """The spans with offsets in code points. One at which no character begins becomes -1."""
     if counting == CODE_POINTS:
         return list(spans)
-    wide, carriage, feed = COUNTINGS[counting]
-    widths = [wide if character > "\uffff" else 1 for character in text]
-    for found in re.finditer("\r?\n", text):
-        widths[found.start()] = carriage if len(found[0]) == 2 else feed
-    place = {offset: nth for nth, offset in enumerate(accumulate(widths, initial=0))}
+    place = _places(text, counting)
     return [
         Span(tuple((place.get(start, -1), place.get(end, -1)) for start, end in span.pieces), span.label)
         for span in spans
     ]
+
+
+def _places(text: str, counting: str) -> dict[int, int]:
+    """The code point at each offset."""
+    if counting == GRAPHEMES:
+        starts = {found.start() for pattern in _BEGINS_A_CLUSTER for found in pattern.finditer(text)}
+        return dict(enumerate([*sorted(starts), len(text)]))
+    wide, carriage, feed = _WIDTHS[counting]
+    widths = [wide if character > "\uffff" else 1 for character in text]
+    for found in re.finditer("\r?\n", text):
+        widths[found.start()] = carriage if len(found[0]) == 2 else feed
+    return {offset: nth for nth, offset in enumerate(accumulate(widths, initial=0))}
 
 
 def misfit(spans: Sequence[Span], quotes: Sequence[str | None], text: str) -> tuple[int, str] | None:
@@ -85,9 +111,7 @@ def bad_edges(spans: Sequence[Span], text: str) -> int:
     """How many ends of spans lie outside the text or inside a word."""
     return sum(
         not 0 <= edge <= len(text)
-        or (
-            0 < edge < len(text) and class_of(text[edge - 1]) == WORD and class_of(text[edge]) in (WORD, MARK)
-        )
+        or (0 < edge < len(text) and {class_of(text[edge - 1]), class_of(text[edge])} <= {WORD, MARK})
         for span in spans
         for piece in span.pieces
         for edge in piece
@@ -137,7 +161,7 @@ def span_cell(parts: Sequence[Any]) -> str | None:
         if isinstance(part, list) and len(part) == 3:
             edges, given, quote = part[:2], part[2], None
         elif isinstance(part, dict) and _NOT_A_SPAN.isdisjoint(part):
-            edges, given, quote = _edges(part), part.get("labels", part.get("label")), part.get("text")
+            edges, given, quote = _edges(part), part.get("labels", part.get("label")), _quote(part)
         else:
             return None
         if not edges or isinstance(quote, list):
@@ -150,6 +174,10 @@ def span_cell(parts: Sequence[Any]) -> str | None:
     if not {*map(type, offsets)} <= {int} or max(map(abs, offsets), default=0) >= LARGEST_OFFSET:
         return None
     return as_json([offsets, labels, quotes] if any(quotes) else [offsets, labels])
+
+
+def _quote(part: dict[str, Any]) -> Any:
+    return part.get("text") or next((part[key] for key in QUOTES if isinstance(part.get(key), str)), None)
 
 
 def _edges(part: dict[str, Any]) -> list[Any]:
@@ -197,7 +225,7 @@ def with_spans(export: Export, options: ReadOptions, drawings: Drawings) -> Expo
         codes = column.codes if read is None else np.where(read & column.blank, -2, column.codes)
         codes = codes if skipped is None else np.where(skipped, -1, codes)
         column = Column.coded(codes, [*column.values, NOTHING_MARKED, ""])
-        text = find_name(options.text or "", table.names) or _document(table, column, documents)
+        text = find_name(options.text or "", table.names) or _document(table, column, documents, counting)
         if len(documents) > 1 and not options.text:
             notices.append(DOCUMENT_COLUMN(files=[table.name], question=name, column=text))
         table, sources[name] = (
@@ -209,16 +237,17 @@ def with_spans(export: Export, options: ReadOptions, drawings: Drawings) -> Expo
     return replace(export, table=table, drawn=drawn, unsupported=unsupported).noting(*notices)
 
 
-def _document(table: Table, spans: Column, documents: Sequence[str]) -> str:
+def _document(table: Table, spans: Column, documents: Sequence[str], counting: str) -> str:
     """The column that the quotes and offsets fit best. The exports do not name it."""
     rows = np.flatnonzero(~spans.blank)[:_ROWS_EXAMINED].tolist()
     ratings = [(row, spans_in(spans[row]), [*json.loads(spans[row]), ()][2]) for row in rows]
 
     def faults(name: str) -> tuple[int, int, bool]:
         texts = table[name].as_written
-        misfits = sum(misfit(own, quotes, texts[row]) is not None for row, own, quotes in ratings)
+        placed = [(converted(own, texts[row], counting), quotes, texts[row]) for row, own, quotes in ratings]
+        misfits = sum(misfit(*each) is not None for each in placed)
         # Where all columns fail alike, the refusal should be about the likeliest.
-        cuts = 0 if misfits else sum(bad_edges(own, texts[row]) for row, own, _ in ratings)
+        cuts = 0 if misfits else sum(bad_edges(own, text) for own, _, text in placed)
         return misfits, cuts, not named([name], "text")
 
     return min(documents, key=faults) if documents[1:] else documents[0]

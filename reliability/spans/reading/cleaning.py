@@ -26,6 +26,7 @@ from reliability.systems.reading import with_systems
 
 # Without quotes, offsets are counted in another way only if that leaves this few of the words that they cut.
 FEWEST_CUT_WORDS, SHARE_STILL_CUT = 2, 0.25
+_RATINGS_EXAMINED = 300
 _SKIP = Fix("Leave out the ratings that do not fit", {"skip_misfits": True})
 
 
@@ -79,18 +80,24 @@ def _without_unopened(draft: Draft, options: ReadOptions) -> Draft:
     if EMPTY_LIST in options.missing and empty.any():
         draft.ledger.note(say.EMPTY_LEFT_OUT(ratings=int(empty.sum())))
         return draft.drop(empty, NO_RATING)
-    if (doubtful := empty & ~draft.records.get("lists_unopened").blank).any():
-        files = list(dict.fromkeys(_file_of(draft, row) for row in np.flatnonzero(doubtful).tolist()))
-        draft.ledger.note(say.MAYBE_UNOPENED(files=files, ratings=int(doubtful.sum())))
-        # Where every rater left a document empty, it most likely holds nothing to mark.
-        marked = sum_by(draft["item"].codes, ~empty, len(draft["item"].values))[draft["item"].codes] > 0
-        if (doubtful & marked).any() and "" not in options.missing:
-            answers = (
-                Fix("A document without spans was never opened", {"missing": (EMPTY_LIST,)}),
-                Fix("A document without spans was read, and held nothing to mark", {"missing": ("",)}),
-            )
-            cause = "the format does not say whether a rater opened a document that has no spans"
-            draft.ledger.doubts.append(Doubt("unopened", cause, answers))
+    doubtful = empty & ~draft.records.get("lists_unopened").blank
+    if not doubtful.any() or draft.ledger.lists_only_confirmed(options):
+        return draft
+    rater = draft["rater"]
+    is_idle = sum_by(rater.codes, ~doubtful, len(rater.values))[rater.codes] == 0
+    if (is_idle := is_idle & ~rater.where(options.judge.__contains__)).any() and not is_idle.all():
+        return _without_unopened(draft.drop(is_idle, "its rater marked nothing in any document"), options)
+    files = list(dict.fromkeys(_file_of(draft, row) for row in np.flatnonzero(doubtful).tolist()))
+    draft.ledger.note(say.MAYBE_UNOPENED(files=files, ratings=int(doubtful.sum())))
+    # Where every rater left a document empty, it most likely holds nothing to mark.
+    marked = sum_by(draft["item"].codes, ~empty, len(draft["item"].values))[draft["item"].codes] > 0
+    if (doubtful & marked).any() and "" not in options.missing:
+        answers = (
+            Fix("A document without spans was never opened", {"missing": (EMPTY_LIST,)}),
+            Fix("A document without spans was read, and held nothing to mark", {"missing": ("",)}),
+        )
+        cause = "the format does not say whether a rater opened a document that has no spans"
+        draft.ledger.doubts.append(Doubt("unopened", cause, answers))
     return draft
 
 
@@ -127,7 +134,7 @@ class _Placing:
 
     def count_in_code_points(self) -> None:
         """Converts the offsets. Quotes decide for their own rating; without any, a file is decided whole."""
-        counting, may_differ = self.draft.records.get("counting"), self.text.where(cells.has_wide_or_crlf)
+        counting, may_differ = self.draft.records.get("counting"), self.text.where(cells.may_count_otherwise)
         unquoted, changed = defaultdict[str, list[int]](list), defaultdict[tuple[str, str], list[int]](list)
         marks, lengths = self.marks, self.text.numbers(len)
         outside = (marks.start < 0) | (marks.start > marks.end) | (marks.end > lengths[marks.rating])
@@ -144,9 +151,18 @@ class _Placing:
                 unquoted[_file_of(self.draft, row)].append(row)
             elif row in strays:
                 self._placed(row, [cells.CODE_POINTS])
+        # A file that is too short to show how it counts follows the others of its format.
+        formats = {counting[rows[0]] for rows in unquoted.values()}
+        usual = {
+            each: self._counting_of(
+                [row for rows in unquoted.values() for row in rows if counting[row] == each], each
+            )
+            for each in formats
+        }
         for file, rows in unquoted.items():
-            way = self._counting_of(rows, counting[rows[0]])
-            changed[file, way] += [row for row in rows if self._placed(row, [way])]
+            way = self._counting_of(rows, usual[counting[rows[0]]])
+            to_place = rows if way != cells.CODE_POINTS else sorted(strays.intersection(rows))
+            changed[file, way] += [row for row in to_place if self._placed(row, [way])]
         for (file, way), rows in changed.items():
             if rows:
                 document = self.draft["item"][rows[0]]
@@ -187,7 +203,7 @@ class _Placing:
         return None
 
     def _counting_of(self, rows: list[int], documented: str) -> str:
-        ratings = [(self._spans(row), self.text[row]) for row in rows]
+        ratings = [(self._spans(row), self.text[row]) for row in rows[:: len(rows) // _RATINGS_EXAMINED + 1]]
 
         def cut(way: str) -> int:
             return sum(cells.bad_edges(cells.converted(spans, text, way), text) for spans, text in ratings)

@@ -15,7 +15,7 @@ import numpy as np
 from reliability.notices.errors import InputError
 from reliability.notices.notice import Notice
 from reliability.notices.wording import one_line, quoted
-from reliability.reading.formats.archives import ZIP, is_hidden, open_zip, unpacking
+from reliability.reading.formats.archives import CONLL_SUFFIXES, ZIP, is_hidden, open_zip, unpacking
 from reliability.reading.formats.encoding import EncodingError
 from reliability.reading.formats.grid import Grid, numbered, trimmed
 from reliability.reading.tables.roles import role_of
@@ -28,13 +28,12 @@ BRAT_COLUMN = "brat spans"
 _BRAT_SPAN = re.compile(r"T\S*\t(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)(?:\t(.*))?")
 _BRAT_OTHER = re.compile(r"[REAMN#*]\S*\t")
 CONLL_COLUMN = "CoNLL tags"
-_CONLL_SUFFIXES = (".conll", ".conllu", ".conll2003", ".bio", ".iob", ".iob2", ".bioes")
 # A token's own spaces must not cut it in two.
 SPACE_IN_TOKEN = "\u00a0"
 _TAG = re.compile(r"O|[BIESLU](?:-.+)?")
 _NOT_RATED = ("_", "-", "")
 _NEW_DOCUMENT = re.compile(r"-DOCSTART-|# ?newdoc(?: id ?= ?(.+))?")
-_COMMENT = re.compile(r"# ?\w[\w ]*=|# [^\t]* \S+ \S+ \S+ ")
+_SETTING = re.compile(r"# \w[\w .-]* = ")
 _SAMPLE_BYTES, _MOSTLY_TAGS = 100_000, 0.9
 
 
@@ -79,13 +78,18 @@ def read_brat(name: str, data: bytes, encoding: str | None) -> Grid | None:
     # Some teams keep one folder of texts for all raters.
     apart = {PurePosixPath(each).name: each for each in everything - set(beside) if each.endswith(".txt")}
     found = [each if each in everything else apart.get(PurePosixPath(each).name) for each in beside]
+    texts = [text_of(each) if each else "" for each in found]
     cells, others = zip(
-        *(_brat_spans(f"{name}: {one_line(each)}", text_of(each)) for each in members), strict=True
+        *(
+            _brat_spans(f"{name}: {one_line(each)}", text_of(each), text)
+            for each, text in zip(members, texts, strict=True)
+        ),
+        strict=True,
     )
     columns = {
         "document": documents,
         **({"rater": raters} if any(raters) else {}),
-        "text": [text_of(each) if each else "" for each in found],
+        "text": texts,
         BRAT_COLUMN: cells,
     }
     return Grid(
@@ -115,14 +119,14 @@ def _raters_and_documents(members: list[str]) -> tuple[list[str], list[str]]:
     return [path[level] for path in paths], without(level)
 
 
-def _brat_spans(where: str, content: str) -> tuple[str, int]:
+def _brat_spans(where: str, content: str, text: str) -> tuple[str, int]:
     """The rating in one .ann file, and how many of its lines hold something else."""
     spans, quotes, others = [], [], 0
     for number, line in enumerate(re.split("\r?\n", content.removeprefix("\ufeff")), start=1):
         if found := _BRAT_SPAN.fullmatch(line):
             pieces = ((int(start), int(end)) for start, end in map(str.split, found[2].split(";")))
             spans.append(Span(tuple(pieces), found[1]))
-            quotes.append(found[3])
+            quotes.append(_without_tail(found[3] or "", spans[-1], text))
         elif _BRAT_OTHER.match(line):
             others += 1
         elif line.strip():
@@ -130,6 +134,19 @@ def _brat_spans(where: str, content: str) -> tuple[str, int]:
                 f"{where}, line {number}: {quoted(line)} is not an annotation of brat’s. Correct it."
             )
     return spans_text(spans, quotes), others
+
+
+def _without_tail(quote: str, span: Span, text: str) -> str:
+    """The quote without the remark that brat allows after it. Words with which the text goes on are none."""
+    covered = " ".join(text[start:end] for start, end in span.pieces)
+    tail = quote.removeprefix(covered)
+    if (
+        tail != quote
+        and tail[:1].isspace()
+        and not text.startswith(tail.partition("\t")[0] or tail, span.pieces[-1][1])
+    ):
+        return covered
+    return quote if "\t" in covered else quote.partition("\t")[0]
 
 
 @dataclass
@@ -140,7 +157,7 @@ class _Document:
 
 def _looks_like_conll(name: str, data: bytes) -> bool:
     """Whether a file is CoNLL. A table may hold such tags too, but has no blank lines between its rows."""
-    if name.lower().endswith(_CONLL_SUFFIXES):
+    if name.lower().endswith(CONLL_SUFFIXES):
         return True
     sample = data[:_SAMPLE_BYTES].decode(errors="ignore").strip()
     if not re.search(r"^-DOCSTART-|\n[ \t\r]*\n", sample, re.MULTILINE):
@@ -202,15 +219,35 @@ def read_conll(name: str, data: bytes, notices: tuple[Notice, ...]) -> Grid | No
 
 def _documents(content: str) -> list[_Document]:
     documents = [_Document("", [[]])]
-    for number, line in enumerate(re.split("\r?\n", content), start=1):
+    lines = re.split("\r?\n", content)
+    width = next(
+        (len(_cells(line)) for line in lines if line.strip() and not line.startswith(("#", "-DOCSTART-"))), 0
+    )
+    for number, line in enumerate(lines, start=1):
         if line[:1] in "-#" and (found := _NEW_DOCUMENT.match(line)):
             documents.append(_Document((found[1] or "").strip(), [[]]))
         elif not line.strip():
             documents[-1].sentences.append([])
-        elif line[0] != "#" or not _COMMENT.match(line):
-            cells = [cell.strip(" ") for cell in line.split("\t")] if "\t" in line else line.split(" ")
-            documents[-1].sentences[-1].append((number, cells if "\t" in line else list(filter(None, cells))))
+        elif line[0] != "#" or not _is_comment(line, width, is_first=number == 1):
+            documents[-1].sentences[-1].append((number, _cells(line)))
     return _without_empty(documents)
+
+
+def _cells(line: str) -> list[str]:
+    return (
+        [cell.strip(" ") for cell in line.split("\t")]
+        if "\t" in line
+        else list(filter(None, line.split(" ")))
+    )
+
+
+def _is_comment(line: str, width: int, *, is_first: bool) -> bool:
+    """Whether a line that begins with # is a comment. A token has tags, and a header the tokens' columns."""
+    first, *rest = _cells(line)
+    are_tags = [bool(_TAG.fullmatch(cell)) or cell in _NOT_RATED for cell in rest]
+    if len(rest) + 1 != width:
+        return not (rest and all(are_tags))
+    return bool(_SETTING.match(line)) or not (any(are_tags) or (is_first and first != "#"))
 
 
 def _without_empty(documents: list[_Document]) -> list[_Document]:

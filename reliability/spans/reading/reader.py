@@ -20,6 +20,7 @@ from reliability.spans.notices import ROWS_JOINED
 from reliability.spans.reading import own_formats, refi_qda, webanno
 from reliability.spans.reading.cells import (
     OFFSET_NAMES,
+    QUOTES,
     UNLABELLED,
     UTF_16,
     SpanSource,
@@ -39,7 +40,6 @@ from reliability.study.question import UNNAMED
 from reliability.study.spelling import number
 
 _PLATFORM = "span"
-_QUOTES = ("quote", "span", "span_text", "mention", "surface", "phrase")
 _DOCUMENTS = ("text", "document_text", "doc_text", "sentence", "content")
 _LABELS = ("label", "type", "tag", "entity_type", "category")
 # Below this share of spans inside their text, the start and end are of something else, such as a recording.
@@ -131,7 +131,7 @@ def _keys(
     table: Table, options: ReadOptions, taken: list[str | None]
 ) -> tuple[tuple[str, ...], str | None, str | None]:
     """The columns of the item, the rater and the document's text."""
-    text = _own(table, options.text, *_DOCUMENTS)
+    text = _own(table.without(filter(None, taken)), options.text, *_DOCUMENTS)
     free = [name for name in table.names if name not in (*taken, text, *options.ignore)]
     rater = _own(table, options.rater, *named(free, "rater"))
     free = [name for name in free if name != rater]
@@ -158,9 +158,10 @@ def _of_lists(table: Table, options: ReadOptions) -> Export | None:
 def _of_rows(table: Table, options: ReadOptions, start: str, end: str) -> Export | None:
     """A table with a row for each span, in which the rows of one rater and document become one."""
     label = _own(table, *options.label[:1], *_LABELS, *named(table.names, "label"))
-    quote = _own(table, *_QUOTES)
-    item, rater, text = _keys(table, options, [start, end, label, quote])
     starts, ends = (table[name].numbers(number) for name in (start, end))
+    others = table.without(filter(None, (start, end, label, _own(table, options.text), *options.ignore)))
+    quote = _own(others, *QUOTES) or _as_long_as(others, ends - starts)
+    item, rater, text = _keys(table, options, [start, end, label, quote])
     is_span = ~table[start].blank | ~table[end].blank | (label is not None and ~table[label].blank)
     is_whole = (
         (np.abs(starts) < LARGEST_OFFSET) & (np.abs(ends) < LARGEST_OFFSET) & (starts % 1 + ends % 1 == 0)
@@ -208,6 +209,15 @@ def _of_rows(table: Table, options: ReadOptions, start: str, end: str) -> Export
     folded = table.without(filter(None, (start, end, quote))).take(first).put(own)
     joined = ROWS_JOINED(files=[table.name], rows=len(table), ratings=len(folded))
     return span_export(folded, item, rater, label or UNNAMED, SpanSource(text)).noting(joined)
+
+
+def _as_long_as(table: Table, lengths: Floats) -> str | None:
+    """A column of quotes under any heading: most of its cells are as long as their spans, which differ."""
+    for name in table.names:
+        fitting = lengths[table[name].numbers(len) == lengths]
+        if 2 * len(fitting) > np.isfinite(lengths).sum() and len(np.unique(fitting)) > 2:
+            return name
+    return None
 
 
 def _are_spans(

@@ -3,11 +3,13 @@
 import pytest
 
 from reliability import InputError
-from tests.files import answer, as_csv, as_lines
+from tests.files import answer, as_csv, as_lines, asked
 from tests.files import literally as read
+from tests.files import read as unasked
 from tests.reading.exports.simulated import (
     ITEMS,
     MOOD,
+    MOODS,
     PAIRS,
     RATERS,
     STARS,
@@ -99,6 +101,57 @@ def test_options_that_name_their_question_are_questions():
     assert (scored(study, "Mood"), scored(study, "Topic")) == (expected(MOOD), expected(TOPIC))
 
 
+def numbered(texts, *chosen):
+    options = [{"id": nth, "text": text} for nth, text in enumerate(texts)]
+    return {"options": options, "accept": [texts.index(each) for each in chosen]}
+
+
+def test_numbered_options_are_read_by_their_texts_and_highlights_are_no_spans():
+    texts = [f"Mood: {each}" for each in MOODS] + [f"Topic: {each}" for each in sorted(set(TOPIC.values()))]
+    shown = {"spans": [{"start": 0, "end": 3, "label": "HINT"}], "tokens": [{"text": "The"}]}
+    study = read(
+        prodigy(
+            lambda pair: numbered(texts, f"Mood: {MOOD[pair]}", f"Topic: {TOPIC[pair]}") | shown, "blocks"
+        )
+    )
+    assert study.questions == ["Mood", "Topic"]
+    assert (scored(study, "Mood"), scored(study, "Topic")) == (expected(MOOD), expected(TOPIC))
+
+
+def test_lists_of_options_that_one_input_gets_in_turn_are_questions():
+    tasks = [
+        task(*pair, label=name, **numbered(sorted(set(answers.values())), answers[pair]))
+        | {"_task_hash": f"{name}{pair[0]}"}
+        for pair in PAIRS
+        for name, answers in (("mood", MOOD), ("topic", TOPIC))
+    ]
+    study = read(as_lines(tasks))
+    assert [scored(study, f"accept: {each}") for each in ("mood", "topic")] == [
+        expected(MOOD),
+        expected(TOPIC),
+    ]
+
+
+def test_numbered_options_keep_their_order_and_their_values():
+    words = ["awful", "weak", "so-so", "nice", "superb", "flawless"]
+    tasks = prodigy(lambda pair: numbered(words, words[int(STARS[pair])]))
+    assert read(tasks, level="ordinal").labels == [
+        words[each] for each in sorted(map(int, set(STARS.values())))
+    ]
+    assert scored(read(tasks, level="interval")) == expected(STARS)
+
+
+def test_options_that_each_task_has_of_its_own_keep_their_numbers():
+    def fields(pair):
+        return numbered([f"{each} {pair[0]}" for each in MOODS], f"{MOOD[pair]} {pair[0]}")
+
+    assert scored(read(prodigy(fields))) == expected({pair: str(MOODS.index(MOOD[pair])) for pair in PAIRS})
+
+
+def test_argilla_without_a_status_asks_before_counting_drafts():
+    assert "drafts" in str(asked(fixture("argilla-to-json.json")))
+
+
 @pytest.mark.parametrize(
     ("name", "has_status"), [("argilla-to-json.json", False), ("argilla-flat.json", True)]
 )
@@ -135,6 +188,13 @@ def test_doccanos_empty_lists_are_asked_about():
         {pair: each for pair, each in TAGS.items() if pair != (0, "bo")}
     )
     assert scored(answer(files, "is a rating")) == expected(answers)
+
+
+def test_doccanos_single_labels_ask_nothing_of_idle_members_and_open_examples():
+    files = doccano(lambda pair: [] if pair == (0, "bo") else [MOOD[pair]])
+    study = unasked(files | {"admin.jsonl": doccano(lambda pair: [])["ann.jsonl"]})
+    assert scored(study) == expected({pair: each for pair, each in MOOD.items() if pair != (0, "bo")})
+    assert sorted(study.main.raters) == RATERS
 
 
 def test_doccanos_csv_joins_labels_with_a_mark():

@@ -127,3 +127,10 @@ def test_tolokas_boxes_are_a_set():
         as_csv([["INPUT:text", "OUTPUT:tags", "OUTPUT:stars", "ASSIGNMENT:worker_id"], *rows], delimiter="\t")
     )
     assert (scored(study, "tags"), scored(study, "stars")) == (expected(TAGS), expected(STARS))
+
+
+def test_appens_hidden_field_that_echoes_an_input_is_no_question():
+    header = ["_unit_id", "_worker_id", "shown", "mood", "clip", "shown_gold", "mood_gold"]
+    rows = [[item, rater, f"c{item}", MOOD[item, rater], f"c{item}", "", ""] for item, rater in MOOD]
+    study = read(as_csv([header, *rows]))
+    assert (study.questions, scored(study)) == (["mood"], expected(MOOD))

@@ -3,6 +3,7 @@ import pytest
 from reliability import InputError
 from tests.files import accepted, answer, as_csv
 from tests.files import literally as read
+from tests.files import read as unasked
 from tests.reading.exports.simulated import (
     ITEMS,
     MOOD,
@@ -122,6 +123,19 @@ def test_headings_that_come_again_with_a_number_are_questions():
 def google(answers, write=str):
     rows = [["2026/01/02 10:00:00", *asked(answers, write)(rater).values()] for rater in RATERS]
     return as_csv([["Timestamp", *TEXTS], *rows])
+
+
+def test_a_linked_sheets_ticked_boxes_are_sets_and_a_choice_keeps_its_own_comma():
+    boxes = ["calm", "upset (sad, angry)", "tense"]
+    ticks = [[0], [0, 1], [1, 2], [0, 1, 2], [0, 2]]
+    answers = {pair: [boxes[each] for each in ticks[nth % 5]] for nth, pair in enumerate(PAIRS)}
+    assert scored(unasked(google(answers, ", ".join))) == expected(answers)
+
+
+def test_a_scale_with_commas_is_no_set():
+    words = dict(zip(MOODS, ["Yes, fully", "Yes, mostly", "No"], strict=True))
+    answers = {pair: words[label] for pair, label in MOOD.items()}
+    assert scored(unasked(google(answers))) == expected(answers)
 
 
 def test_googles_choices_are_split_at_semicolons_and_asked_about_at_commas():

@@ -222,3 +222,19 @@ def test_it_asks_whether_falling_codes_are_choices_or_decimals():
     as_choices, as_numbers = (read(text, **fix.options) for fix in refusal.value.fixes)
     assert scored(as_choices) == expected(answers)
     assert "3.1" in as_numbers.labels
+
+
+@HEADERS
+@pytest.mark.parametrize("name", ["Q_8", "Q_last", "sarcasm"])
+def test_a_renamed_question_is_still_an_item(name, headers):
+    columns = items(MOOD)
+    columns[-1][0] = name
+    score = column("Q_RecaptchaScore", len, "Q_RecaptchaScore", ImportId="Q_RecaptchaScore")
+    assert scored(read(survey([*columns, score], headers))) == expected(MOOD)
+
+
+@pytest.mark.parametrize("status", ["Imported Spam", "Survey Preview Spam", "Offline Survey Preview", "40"])
+def test_every_status_of_spam_and_previews_is_left_out(status):
+    text = survey(items(MOOD))
+    spam = text.splitlines()[-1].replace(",0,", f",{status},", 1).replace("R_", "R_spam")
+    assert scored(read(text + spam)) == expected(MOOD)

@@ -1,0 +1,47 @@
+"""Cells of a workbook that hold an error, or a formula without a result."""
+
+import io
+import re
+import zipfile
+
+import pytest
+import xlsxwriter
+
+from reliability import InputError
+from tests.files import answer, read
+from tests.reading.exports.simulated import ITEMS, MOOD, RATERS, expected, scored
+
+
+def workbook(formulas, *, keep_zeros=True):
+    """The moods as a column per rater, with formulas that have these results in some cells."""
+    stream, changed = io.BytesIO(), io.BytesIO()
+    with xlsxwriter.Workbook(stream) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["item", *RATERS])
+        for item in ITEMS:
+            sheet.write_row(item + 1, 0, [f"i{item}", *(MOOD[item, rater] for rater in RATERS)])
+        for address, result in formulas.items():
+            sheet.write_formula(address, "=Z1", None, result)
+    with zipfile.ZipFile(stream) as old, zipfile.ZipFile(changed, "w") as new:
+        for name in old.namelist():
+            content = old.read(name)
+            new.writestr(name, content if keep_zeros else re.sub(b"</f><v>0</v>", b"</f><v/>", content))
+    return {"ratings.xlsx": changed.getvalue()}
+
+
+def test_an_error_cell_is_asked_about():
+    study = answer(workbook({"B2": "#REF!"}), "“#REF!” means no rating")
+    assert scored(study) == expected({pair: each for pair, each in MOOD.items() if pair != (0, "ann")})
+
+
+def test_a_formula_counts_as_its_result():
+    assert scored(read(workbook({"B2": MOOD[0, "ann"]}))) == expected(MOOD)
+
+
+@pytest.mark.parametrize("keep_zeros", [True, False])
+def test_a_formula_that_was_never_calculated_is_refused_unless_its_column_is_left_out(keep_zeros):
+    files = workbook({f"D{item + 2}": 0 for item in ITEMS}, keep_zeros=keep_zeros)
+    with pytest.raises(InputError, match="row 2: “cy” holds a formula that was never calculated") as refusal:
+        read(files)
+    for options in (refusal.value.fixes[0].options, {"label": ("ann", "bo")}):
+        assert sorted(read(files, **options).main.raters) == ["ann", "bo"]
