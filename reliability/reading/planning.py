@@ -87,6 +87,7 @@ class Planned:
         `per_file` states each for these files alone, so that it does not hold for one that is added later.
         """
         groups = [each for each in self._groups if every or each.doubt]
+        offered: list[dict[str, Any]] = []
         for nth in range(max((len(each.readings) for each in groups), default=1)):
             options, titles = self._options, []
             for group in groups:
@@ -104,8 +105,10 @@ class Planned:
             if every and len(self.pieces) > 1 and not self._options.files:
                 answers += [RUNS, RATERS, BATCHES]
             for answer in answers if every or not groups else answers[: 1 if nth else 2]:
-                title = ". ".join(filter(None, [answer.title, *titles[:2]]))
-                yield Fix(title, self._options.changes_to(replace(options, **answer.options)))
+                changes = self._options.changes_to(replace(options, **answer.options))
+                if changes not in offered:
+                    offered.append(changes)
+                    yield Fix(". ".join(filter(None, [answer.title, *titles[:2]])), changes)
 
     def stated(self, options: ReadOptions) -> ReadOptions:
         """The options with each column's role stated, so that no later reader has anything to find."""

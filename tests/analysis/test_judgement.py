@@ -96,8 +96,8 @@ def test_the_json_and_the_comparison_give_the_card_s_answer_on_power(key, target
 
 
 def test_a_steady_offset_is_found_and_measurements_have_no_categories():
-    card = reliability.score(reliability.read(lengths(3)))
-    calibrated = reliability.score(reliability.read(lengths(0)))
+    card = reliability.score(reliability.read(lengths(3), level="interval"))
+    calibrated = reliability.score(reliability.read(lengths(0), level="interval"))
     assert "3.09 above" in advice(card)["rater-offset"]
     assert f"about {calibrated.table('runs')['alpha'][0]:.2f}" in advice(card)["rater-offset"]
     assert "reliable" in set(advice(calibrated)) - set(advice(card))
@@ -191,7 +191,9 @@ def test_a_dataset_card_gives_shares_and_no_instructions(public_data):
 
 
 def test_the_methods_paragraph_and_latex_carry_what_clinical_reviewers_ask_for():
-    measured = reliability.score(reliability.read(lengths(3)), also_report="icc2,sem,limits_of_agreement")
+    measured = reliability.score(
+        reliability.read(lengths(3), level="interval"), also_report="icc2,sem,limits_of_agreement"
+    )
     graded = reliability.read((lengths(3) // 10).assign(item=range(40)), level="ordinal")
     graded = reliability.score(graded, also_report=["cohen_kappa_linear", "gwet_ac", "rater_table"])
     for card, wanted in (

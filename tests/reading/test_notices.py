@@ -183,7 +183,7 @@ CASES = {
     "files-as-batches": case(
         {
             "1.csv": mturk_blank(),
-            "2.csv": mturk_blank().replace("Approved,", "Approved,x").replace("dog", "cow"),
+            "2.csv": mturk_blank().replace("Approved,", "Approved,x").replace("\nh", "\nk"),
         }
     ),
     "judges": case(LONG, judge="cy"),

@@ -284,7 +284,7 @@ def test_the_offered_choices_lead_from_an_upload_to_a_ranking_and_its_judge(
     public_data, files, level, systems
 ):
     paths = [public_data / name for name in files]
-    options, *_ = offered(reliability.read, paths, about="has only one rating an item")
+    options, *_ = offered(reliability.read, paths, about="an item has only one rating")
     if level == "interval":
         options |= offered(reliability.read, paths, about="may be a scale", **options)[1]
     fixes = (fix for each in reliability.read(paths, **options).notices for fix in each.fixes)

@@ -78,15 +78,21 @@ class Case:
         """Whether a file itself has several rows for its items."""
         return self.profile.uniqueness(*plan.scope, *plan.item) <= NEARLY
 
-    def is_copied(self, name: str) -> bool:
-        """Whether another file has the same cells in this column, as it has where they describe the items."""
-        own = self.profile[name].column
-        if len(own) < FEWEST_TO_TELL:
+    def is_copied(self, name: str, plan: Plan) -> bool:
+        """Whether another file has the same cell for each item, as it has where that describes the item."""
+        profile, columns = self.profile, (*plan.item, name)
+        if len(profile) < FEWEST_TO_TELL or self.is_judge:
             return False
-        if self.profile.file and self.profile.count(self.profile.file) > 1:
-            tallies = [own.take(self.profile.groups(self.profile.file) == nth).tally() for nth in (0, 1)]
-            return tallies[0] == tallies[1]
-        return any(name in table and table[name].tally() == own.tally() for table in self.others)
+        own, others = (profile.table, self.others) if not profile.file else self._first_files
+
+        def is_copy(table: Table) -> bool:
+            if table[name].tally() != own[name].tally():
+                return False
+            if plan.item and all(each in table for each in columns):
+                return table.key(*columns).tally() == own.key(*columns).tally()
+            return table[name].cells() == own[name].cells()
+
+        return any(is_copy(table) for table in others if name in table)
 
     def occurs_elsewhere(self, name: str) -> bool:
         """Whether many of a column's cells are in the study's other files too."""
@@ -94,6 +100,11 @@ class Case:
         return bool(self._cells_elsewhere) and sum(
             text in self._cells_elsewhere for text in texts
         ) >= _SHARED * len(texts)
+
+    @lazy
+    def _first_files(self) -> tuple[Table, list[Table]]:
+        files = self.profile.groups(self.profile.file)
+        return self.profile.table.take(files == 0), [self.profile.table.take(files == 1)]
 
     @lazy
     def _cells_elsewhere(self) -> set[str]:

@@ -125,10 +125,15 @@ def _with_one_vocabulary(left: list[ColumnProfile]) -> list[ColumnProfile]:
     ]
     while True:
         known, joined = vocabulary(members), set(members)
-        joining = [each for each in left if each not in joined and each.share_in(known) >= 0.4]
+        joining = [each for each in left if each not in joined and _speaks(each, known)]
         if not joining:
             return members
         members += joining
+
+
+def _speaks(column: ColumnProfile, known: set[Word]) -> bool:
+    """Whether a column uses these labels much; or, in a few rows, all of them and perhaps others."""
+    return column.share_in(known) >= 0.4 or (column.filled < FEWEST_TO_TELL and known <= column.words.keys())
 
 
 def _on_one_scale(left: list[ColumnProfile], are_items: bool) -> list[ColumnProfile]:

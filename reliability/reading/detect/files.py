@@ -109,11 +109,11 @@ def _questions_in(piece: Piece, options: ReadOptions) -> int:
 def _beside_full_runs(singles: Sequence[Piece], options: ReadOptions) -> Doubt:
     stems = [each.body.stem for each in singles]
     further = Fix(
-        f"{names(stems, 3)} is a further round", {"further_round": (*options.further_round, *stems)}
+        f"A further round is in {names(stems, 3)}", {"further_round": (*options.further_round, *stems)}
     )
-    judges = Fix(f"{names(stems, 3)} holds a model’s labels", {"judge": (*options.judge, *stems)})
+    judges = Fix(f"A model’s labels are in {names(stems, 3)}", {"judge": (*options.judge, *stems)})
     answers = (further, RUNS, BATCHES) if singles[0].plan.rater else (judges, RUNS, further)
-    return Doubt("files", f"{names(stems, 3)} has only one rating an item", answers)
+    return Doubt("files", f"an item has only one rating in {names(stems, 3)}", answers)
 
 
 def _has_pairs(piece: Piece) -> bool:

@@ -73,7 +73,8 @@ def varying(case: Case, plan: Plan) -> list[str]:
         if profile[name].role.says("system"):
             return not profile.is_fixed_by(name, *item[1:])
         if profile.count(*item) == len(profile):
-            return profile[name].distinct > 1 and not case.is_copied(name) and _may_be_answer(profile[name])
+            is_answer = profile[name].distinct > 1 and _may_be_answer(profile[name])
+            return is_answer and not case.is_copied(name, plan)
         return not profile.is_fixed_by(name, *item)
 
     def is_explained(name: str) -> bool:

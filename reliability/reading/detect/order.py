@@ -17,6 +17,7 @@ from reliability.reading.tables.roles import (
     names_a_run,
     names_an_item,
     role_of,
+    stem_of,
     words_of,
 )
 from reliability.stats.alpha import alpha_value
@@ -27,6 +28,8 @@ from reliability.study.question import Scale
 from reliability.study.spelling import numbers
 
 _COLUMNS_EXAMINED, _QUESTIONS_EXAMINED = 200, 3
+# As in R1, R2 and J1, J2.
+_INITIALS = {"r", "j", "a", "w"}
 _COUNTERS = {"trial", "order", "position", "sequence"}
 
 
@@ -43,13 +46,10 @@ def _of_long(case: Case, plan: Plan) -> tuple[list[bool], list[bool]]:
     profile, rater = case.profile, role_of(plan.rater or "")
     items = profile.count(*plan.item) if plan.item else len(profile)
     are_files_raters = not plan.rater and not case.has_pairs(plan)
-    are_called = rater.says("rater") or (
-        are_files_raters
-        and _most(_is_a_rater(name.rpartition(" › ")[2].partition(".")[0]) for name in case.files)
-    )
+    are_called = rater.says("rater") or (are_files_raters and _are_files_called_raters(case))
     speak_for = [
         _has_named_key(case, plan),
-        bool(plan.rater or plan.count) or are_files_raters,
+        bool(plan.rater) or role_of(plan.count or "").says("count") or are_files_raters,
         are_called,
         are_called and are_files_raters,
         role_of(plan.question_column or "").says("question"),
@@ -88,10 +88,12 @@ def _of_row_per_item(case: Case, plan: Plan) -> tuple[list[bool], list[bool]]:
     ]
     speak_against = [
         bool(profile.named(plan.item, "rater")),
+        *[bool(plan.item) and profile.uniqueness(profile.file, *plan.scope, *plan.item) < 0.5] * 2,
+        *[_are_files_called_raters(case)] * 4,
         _most(is_asked(each) or names_an_item(each) or names_a_run(each) for each in raters),
         len(profile) < len(raters),
         bool(keys) and profile.uniqueness(*plan.scope, *keys) < 0.5,
-        case.is_among_others and any(map(case.is_copied, plan.label[:FEW_VALUES])),
+        case.is_among_others and any(case.is_copied(name, plan) for name in plan.label[:FEW_VALUES]),
         not are_called
         and sum(sheets.may_hold_ratings(profile[name]) for name in case.free(plan)) > len(plan.label),
     ]
@@ -113,6 +115,7 @@ def _of_by_rater(case: Case, plan: Plan) -> tuple[list[bool], list[bool]]:
         any(map(names_a_rater, items[:_COLUMNS_EXAMINED])),
         0 < len(items) < min(len(profile), FEW_VALUES),
         0 < 10 * len(items) < len(profile),
+        _are_files_called_raters(case),
         len(case.free(plan)) > len(plan.label) / 2,
         *[bool(plan.rater) and profile.uniqueness(plan.run, plan.rater) < 0.5] * 3,
     ]
@@ -127,7 +130,8 @@ def _of_grid(case: Case, plan: Plan) -> int:
     is_turned = has_own_labels(case.profile, grid.turned()) or _most(
         each.isdigit() or _is_a_rater(each) for each in grid.questions
     )
-    return 1 + has_own_labels(case.profile, grid) - 2 * is_turned
+    is_partial = sum(map(_is_a_rater, case.free(plan))) > len(plan.label)
+    return 1 + has_own_labels(case.profile, grid) - 2 * (is_turned or is_partial)
 
 
 def _has_named_key(case: Case, plan: Plan) -> bool:
@@ -136,7 +140,15 @@ def _has_named_key(case: Case, plan: Plan) -> bool:
 
 
 def _is_a_rater(name: str) -> bool:
-    return names_a_rater(name) or role_of(name).says("rater")
+    words = words_of(name)
+    # "score_ann" says whose score it is, and "tone_score" of what.
+    is_whose = len(words) == 2 and role_of(words[0]).says("label") and not role_of(words[1]).kind
+    return names_a_rater(name) or role_of(name).says("rater") or stem_of(name) in _INITIALS or is_whose
+
+
+def _are_files_called_raters(case: Case) -> bool:
+    stems = (name.rpartition(" › ")[2].partition(".")[0] for name in case.files)
+    return len(case.files) > 1 and _most(map(_is_a_rater, stems))
 
 
 def _most(tests: Iterable[object]) -> bool:

@@ -59,6 +59,8 @@ def no_reading(case: Case, given: Plan) -> NoRatingsError:
             f"has only one column, {quoted(profile.names[0])}. Ratings need a column for the item and one "
             "for the label, separated by commas, semicolons, tabs or bars."
         )
+    elif ignored := profile.named(given.ignore, "label"):
+        cause = f"has no column of labels, as {quoted(ignored[0])} is left out. Put it back, or set --label."
     elif case.options.layout:
         cause = f"does not fit --layout {given.layout}. Correct that, or {choose}."
     else:

@@ -27,7 +27,7 @@ AS_RANKS = Fix("The numbers are a scale of ranks (ordinal)", {"level": "ordinal"
 AS_SCORES = Fix("The numbers are a scale with equal steps (interval)", {"level": "interval"})
 AS_CATEGORIES = Fix("The labels are categories (nominal)", {"level": "nominal"})
 NO_ROUNDS = Fix("All ratings are of one round", {"round": ""})
-_MOSTLY_NUMBERS, _MOST_SEARCHED = 0.8, 5000
+_MOSTLY_NUMBERS, _MOST_SEARCHED, _ENDS = 0.8, 5000, 50
 # As statistics packages and questionnaires write "refused", "don't know" and "not asked".
 _MISSING_CODE = re.compile(r"-?(?:9+|9+[678]|77+|88+)(?:\.0+)?|-1(?:\.0+)?")
 _NUMBERED_CODE = re.compile(r"([1-9]\d?)\.([1-9]\d?)")
@@ -37,7 +37,12 @@ def label_doubts(question: Question, options: ReadOptions, *, is_level_open: boo
     """Those that only the finished question shows. One whose `cause` is blank is not worth asking alone."""
     if not question.kind.one_label:
         return
-    tally = question.human["label"].tally()
+    labels = question.scale.labels
+    # Of very many measurements, only those at the ends can be strays.
+    is_fine = question.kind.measured and len(labels) > _MOST_SEARCHED
+    tally = (
+        dict.fromkeys((*labels[:_ENDS], *labels[-_ENDS:]), 1) if is_fine else question.human["label"].tally()
+    )
     strays = (
         []
         if "" in options.missing
@@ -47,7 +52,7 @@ def label_doubts(question: Question, options: ReadOptions, *, is_level_open: boo
         yield missing_doubt(f"{names(strays, 3)} may mean that there is no rating", strays)
     doubt = (
         _level_doubt(question, [each for each in tally if each not in strays], options)
-        if is_level_open
+        if is_level_open and not is_fine
         else None
     )
     if doubt and strays and not doubt.cause:

@@ -12,6 +12,7 @@ from reliability.reading.detect.long import may_be_key
 from reliability.reading.piece import Piece
 from reliability.reading.ratings.draft import Draft
 from reliability.reading.ratings.times import in_order_of_time
+from reliability.reading.tables.numbers import loose_number
 from reliability.reading.tables.profile import FEW_VALUES, Profile
 from reliability.stats.arrays import Ints, Mask, pair_keys, recurring
 from reliability.study.column import Column
@@ -115,8 +116,8 @@ def _which_to_keep(draft: Draft, rows: Ints, group: Ints, options: ReadOptions) 
     fixes = _roles_that_end_repeats(draft.ledger.piece_of(int(draft.origin[one])))
     if options.files == "batches":
         fixes.append(Fix("Each file is one rater", {"files": "raters"}))
-    are_decimals = any("." in text for text in label.tally(FEW_VALUES))
-    if not options.level and not are_decimals and label.distinct > 2 and 3 * len(rows) > len(label):
+    are_numbers = all(loose_number(text) is not None for text in label.tally(FEW_VALUES))
+    if not options.level and not are_numbers and label.distinct > 2 and 3 * len(rows) > len(label):
         fixes.append(Fix("Raters could choose several labels", {"level": "multilabel"}))
     if fixes:
         raise WhichReadingError(
