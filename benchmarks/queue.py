@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks import public_data, stopping_rules
 from benchmarks.stopping_rules import START
 from benchmarks.tables import print_table
-from reliability.analysis.queue import promised
+from reliability.analysis.queue import promised, promised_range
 from reliability.stats.allocation import Allocation, evenly
 from reliability.stats.arrays import Floats, Ints
 from reliability.stats.counts import Counts
@@ -133,6 +133,21 @@ def one_round(data: Dataset, share: float) -> list[str]:
     return [data.name, f"{START + budget:.2g}", *(f"{each:.3f}" for each in (even, came, promise))]
 
 
+def range_held(data: Dataset, share: float) -> list[str]:
+    """After each of three rounds, how often a replay's own range holds the alpha that came between runs."""
+    replays, held, widths = data.dealt(share), [], []
+    sizes = {each: np.full(data.items, START) for own in replays for each in own}
+    for _ in range(3):
+        budget = round(min(ONE_ROUND, (data.size - START) / 3) * data.items)
+        after = {each: each.by_queue(own, budget) for each, own in sizes.items()}
+        sizes = {each: own for each, (own, _) in after.items()}
+        came = data.between([[each.first(sizes[each]) for each in own] for own in replays])
+        ranges = [promised_range(promise, data.items) for _, promise in after.values()]
+        held += [low <= came <= high for low, high in ranges]
+        widths += [high - low for low, high in ranges]
+    return [data.name, str(len(held)), f"{np.mean(held):.0%}", f"{np.median(widths):.2f}"]
+
+
 def _needed(target: float, ratings: Floats, alphas: Floats) -> float:
     return np.interp(target, np.maximum.accumulate(alphas), ratings, right=np.nan)
 
@@ -202,6 +217,9 @@ def main(share: float = 1) -> None:
     print_table(
         ("Dataset", "Ratings an item", "Even", "Queue", "Promised"),
         [one_round(each, share) for each in every],
+    )
+    print_table(
+        ("Dataset", "Ranges", "Held", "Median width"), [range_held(each, share / 5) for each in every]
     )
     shares, rules, promises = zip(*(many_rounds(each, share) for each in every), strict=True)
     print_table(

@@ -137,6 +137,25 @@ def find_items(analysis: Analysis, wanted: ItemFilter) -> Ints:
     return items
 
 
+def contested(analysis: Analysis, label: int | None = None) -> Ints:
+    """The items on which the raters of some run differ, at all or on one label, most contested first."""
+    items = _ranked(analysis, "most contested", label, None)
+    return items[_contest(analysis.item_runs, label)[items] > 0]
+
+
+def _contest(runs: list[ItemRun], label: int | None) -> Floats:
+    """How split each item's raters are. Runs are taken one by one, as a change between them is no split."""
+    if label is None:
+        return mean_of_defined(np.array([run.item_variability for run in runs]))
+    sizes = np.array([run.counts.sizes for run in runs])
+    share = divide(_picks(runs, label), np.where(sizes >= 2, sizes, 0))
+    return mean_of_defined(share * (1 - share))
+
+
+def _picks(runs: list[ItemRun], label: int) -> Floats:
+    return np.array([run.picks.per_item(run.picks.count * (run.picks.value == label)) for run in runs])
+
+
 def review_list(analysis: Analysis) -> Ints:
     """Items that are tied, that changed between runs, or that are in the most contested tenth."""
     ranked = find_items(analysis, ItemFilter())
@@ -163,19 +182,11 @@ def discoveries(pair: PairResults) -> Ints:
 @remembered()
 def _ranked(analysis: Analysis, order: Order, label: int | None, run: int | None) -> Ints:
     runs = analysis.item_runs if run is None else [analysis.item_runs[run]]
-    items = np.arange(len(analysis.question.items))
-    sizes = np.sum([each.counts.sizes for each in runs], axis=0)
-    if label is None:
-        present, contest = sizes > 0, mean_variability(analysis) if run is None else runs[0].item_variability
-    else:
-        picks = np.sum(
-            [each.picks.per_item(each.picks.count * (each.picks.value == label)) for each in runs], axis=0
-        )
-        share = divide(picks, sizes, 0)
-        present, contest = picks > 0, share * (1 - share)
-    items = items[present]
+    votes = np.array([each.counts.sizes for each in runs]) if label is None else _picks(runs, label)
+    items = np.flatnonzero(votes.any(axis=0))
     if order == "by name":
         return items
+    contest = _contest(runs, label)
     key = (-contest if order == "most contested" else contest)[items].round(12)
     return items[np.argsort(key, kind="stable")].astype(np.int32)
 

@@ -108,10 +108,6 @@ def _of_results(analysis: Analysis) -> Iterator[Notice]:
         yield say.THIN(statistics=thin)
     if recoded := next(filter(_looks_recoded, pairs), None):
         yield say.RECODED(runs=recoded.names)
-    if inflated := [
-        pair.stability.chance_v for pair in pairs if pair.stability.inflated and pair.stability.chance_v
-    ]:
-        yield say.V_INFLATED(chance=max(inflated))
     if any(
         pair.difference.estimate.low is not None and not pair.difference.allows_for_raters for pair in pairs
     ):
@@ -175,9 +171,7 @@ def _looks_recoded(pair: PairResults) -> bool:
         return False
     if found.measure == "spearman":
         return found.value <= -HIGH_V
-    return found.value >= max(HIGH_V, (found.chance_v or 0) + 0.2) and final < min(
-        CUT_OFF, found.value - 0.35
-    )
+    return (found.corrected or 0) >= HIGH_V and final < min(CUT_OFF, found.value - 0.35)
 
 
 def round_notices(analysis: Analysis) -> Iterator[Notice]:

@@ -20,6 +20,10 @@ from reliability.stats.prospects import MOST_MORE, MeanProspects, VoteProspects
 from reliability.stats.votes import tied_items
 from reliability.study.column import Column
 
+# How far, in log odds, the queue's promise lay from what came in replays of real studies: whatever their
+# size, and times the root of their items. See benchmarks/queue.py.
+MODEL_ERROR, SAMPLING_ERROR = 0.3, 6
+
 
 @dataclass(frozen=True)
 class Need:
@@ -74,14 +78,26 @@ def promised(
     return float(expit(own + anchor - even))
 
 
+def promised_range(promise: float, items: int) -> tuple[float, float]:
+    """The range in which the alpha of so many items should come to lie."""
+    margin = np.hypot(MODEL_ERROR, SAMPLING_ERROR / items**0.5)
+    low, high = expit(logit(np.clip(promise, 0.01, 0.99)) + np.array([-margin, margin])).tolist()
+    return min(low, promise), max(high, promise)
+
+
 @dataclass(frozen=True)
 class QueueEffect:
-    """One question's ground-truth alpha: as it is, after the queue, and after spreading the budget evenly."""
+    """One question's ground-truth alpha: as it is, after the queue, and after spreading the budget evenly.
+
+    What comes of the queue should lie between `low` and `high`.
+    """
 
     question: str
     now: float
     with_queue: float
     evenly: float
+    low: float
+    high: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,11 +159,14 @@ def queue(analysis: Analysis) -> Queue | None:
         )
     more = purchases.within(budget)
     even = evenly(len(items), int(more.sum()), settings.seed)
-    outcomes = [
-        QueueEffect(run.question.name, expected(run), expected(run, more[own]), expected(run, even[own]))
-        for run, own in zip(runs, places, strict=True)
-    ]
+    outcomes = [_effect(run, more[own], even[own]) for run, own in zip(runs, places, strict=True)]
     return Queue(runs[0].name, items, more, outcomes, reaches)
+
+
+def _effect(run: ItemRun, more: Ints, even: Ints) -> QueueEffect:
+    promise = expected(run, more)
+    ends = promised_range(promise, len(more))
+    return QueueEffect(run.question.name, expected(run), promise, expected(run, even), *ends)
 
 
 def _purchases(runs: list[ItemRun]) -> tuple[list[str], list[Ints], Allocation]:

@@ -32,7 +32,13 @@ from reliability.stats.measurement import standard_error_of_measurement
 from reliability.stats.metric import Metric
 from reliability.stats.per_label import label_alphas
 from reliability.stats.power import Power, power
-from reliability.stats.variability import Variability, item_variability, label_variability, variability
+from reliability.stats.variability import (
+    Variability,
+    item_variability,
+    label_variability,
+    measure_for,
+    variability,
+)
 from reliability.stats.votes import final_labels, tied_items
 from reliability.study.records import Run
 
@@ -257,12 +263,12 @@ class ItemRun(RunResults):
     @property
     @remembered()
     def variability(self) -> Variability:
-        return variability(self.counts, self.metric)
+        return variability(self._counts_for_variability, self.metric)
 
     @property
     @remembered()
     def item_variability(self) -> Floats:
-        return item_variability(self.counts, self.metric)
+        return item_variability(self._counts_for_variability, self.metric)
 
     @property
     @remembered()
@@ -318,6 +324,18 @@ class ItemRun(RunResults):
         return percent_agreement(self.counts)
 
     @property
+    def _declared_counts(self) -> Counts:
+        """The counts over all declared labels, for the statistics that depend on how many there are."""
+        counts, (scale, code) = self.counts, self.question.declared_scale
+        if scale is self.question.scale:
+            return counts
+        return Counts.tally(counts.item, code[counts.value], counts.n_items, len(scale.labels), counts.count)
+
+    @property
+    def _counts_for_variability(self) -> Counts:
+        return self._declared_counts if measure_for(self.metric) == "iqv" else self.counts
+
+    @property
     @remembered()
     def coefficients(self) -> dict[str, Estimate]:
         ratings, metric = self.data.ratings, self.metric
@@ -326,7 +344,7 @@ class ItemRun(RunResults):
             found["fleiss_kappa"] = fleiss_kappa(self.counts)
         # Gwet's weights take the first and the last label to be furthest apart.
         if metric.kind.ordered or metric.kind.plain_categories:
-            found["gwet_ac"] = gwet_ac(self.counts, metric)
+            found["gwet_ac"] = gwet_ac(self._declared_counts, self.question.declared_scale[0].metric)
         if ratings is not None and self.data.n_raters == 2:
             found["cohen_kappa"] = cohen_kappa(ratings, metric)
             if metric.kind.ordered and self.question.scale.has_categories:
@@ -334,7 +352,7 @@ class ItemRun(RunResults):
                 tables = ratings.where(first).counts, ratings.where(~first).counts
                 found |= weighted_kappas(*tables, metric.numbers)
         if self.question.scale.has_categories and not metric.kind.of_sets:
-            found["brennan_prediger"] = brennan_prediger(self.counts)
+            found["brennan_prediger"] = brennan_prediger(self._declared_counts)
             if self.data.n_raters == 2:
                 found["scott_pi"] = scott_pi(self.counts)
             if ratings is not None and 2 <= (self.data.n_raters or 0) <= MOST_CODERS:

@@ -90,11 +90,11 @@ def stability(pair: PairResults) -> Verdict:
     if pair.items == 1:
         return Verdict(None, ONE_ITEM)
     found = pair.stability
-    if found.value is None:
+    if found.judged is None:
         return Verdict(None, found.reason)
     if found.p_value is not None and found.p_value >= LEVEL:
         return Verdict("low")
-    return Verdict(grade(found.value, getattr(pair.settings.thresholds, found.measure)))
+    return Verdict(grade(found.judged, getattr(pair.settings.thresholds, found.measure)))
 
 
 def replicability(pair: PairResults) -> Verdict:

@@ -263,7 +263,7 @@ def _pair(pair: PairResults) -> Json:
         "xrr_of_different_raters": (others := pair.xrr_of_different_raters) and _e(others),
         "alpha_difference": _e(pair.difference.estimate),
         "difference_allows_for_raters": pair.difference.allows_for_raters,
-        "stability": _of(pair.stability, "measure value p_value chi_square reason"),
+        "stability": _of(pair.stability, "measure value corrected p_value chi_square reason"),
         "ground_truth": _of(pair.ground_truth, "alpha observed_agreement chance_agreement")
         | _verdict(verdicts.ground_truth(pair))
         | {"label_shift": _of(pair.label_shift, "test statistic p_value reason")},

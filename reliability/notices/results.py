@@ -36,12 +36,6 @@ RECODED = Template(
     "Check that both runs use the same codes.",
     warning=True,
 )
-V_INFLATED = Template(
-    "v-inflated",
-    "With so few items for each label, Cramér’s V is inflated: unrelated runs would reach about "
-    "{chance:.2f}.",
-    warning=True,
-)
 DIFFERENCE_ITEMS_ONLY = Template(
     "difference-items-only",
     "Without rater identity and three raters a run, the interval of a difference between runs allows for new "

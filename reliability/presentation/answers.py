@@ -112,7 +112,9 @@ def stability(pair: PairResults) -> str:
         return verdict.reason or ""
     test = "the median over the labels" if found.p_value is None else p_is(found.p_value)
     test = test if found.chi_square is None else f"chi-square {two(found.chi_square)}, {test}"
-    return f"Stability is {verdict.verdict}: {TERMS[found.measure].title} is {two(found.value)} ({test})."
+    corrected = "" if found.corrected is None else f", or {two(found.corrected)} corrected for bias"
+    value = f"{TERMS[found.measure].title} is {two(found.value)}{corrected}"
+    return f"Stability is {verdict.verdict}: {value} ({test})."
 
 
 def ground_truth(pair: PairResults) -> str:
@@ -192,6 +194,8 @@ def contested(analysis: Analysis) -> str:
     )
     if remark := remarks(analysis).on_variability:
         return f"{text} {remark}"
+    if analysis.pairs and not any(pair.items for pair in analysis.successive_pairs):
+        return f"{text} Successive runs share no item, so no change can be measured."
     if analysis.pairs:
         is_all = len(analysis.successive_pairs) == len(analysis.pairs)
         changed = len(items.changed_items(analysis))

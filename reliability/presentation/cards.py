@@ -253,6 +253,8 @@ def _stability_lines(analysis: Analysis) -> tuple[str, ...]:
     if not found:
         return ()
     value = f"{TERMS[found[0].measure].title} {span_of(each.value for each in found)}"
+    if found[0].corrected is not None:
+        value += f", or {span_of(each.corrected for each in found)} corrected for bias"
     tests = [each.p_value for each in found if each.p_value is not None]
     if not tests:
         return value, "The median over the labels"

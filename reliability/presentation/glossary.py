@@ -42,7 +42,10 @@ TERMS = {
     ),
     "spearman": Term("Spearman’s rho", "two", "How alike two runs rank the items. 1 is the same order."),
     "cramers_v": Term(
-        "Cramér’s V", "two", "How well one run’s majority labels predict the other’s, from 0 to 1."
+        "Cramér’s V",
+        "two",
+        "How well one run’s majority labels predict the other’s, from 0 to 1. "
+        "Chance alone raises it, so the verdict takes it corrected for that bias.",
     ),
     "iqv": Term(
         "IQV",

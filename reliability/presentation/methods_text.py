@@ -147,6 +147,8 @@ def _between(analysis: Analysis) -> Iterator[str]:
             f"{span_of(pair.stability.value for pair in pairs)}."
         )
     )
+    if corrected := [pair.stability.corrected for pair in pairs if pair.stability.corrected is not None]:
+        yield f"Stability was judged by the bias-corrected V, which was {span_of(corrected)}."
     if others := [found for pair in pairs if (found := pair.xrr_of_different_raters)]:
         yield f"Some raters took part in several runs; between different raters, xRR was {reported(others)}."
     yield (

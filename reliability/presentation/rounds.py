@@ -51,17 +51,17 @@ def queue_answer(analysis: Analysis, found: Queue) -> str:
     return (
         f"{unreached}{counted(found.ratings, 'more rating')} of "
         f"{counted(int((found.more > 0).sum()), 'item')}{cost} should "
-        f"take the final labels{whose} from {two(weakest.now)} to {two(weakest.with_queue)}. Spread "
-        "evenly, they "
-        f"would reach {two(weakest.evenly)}.{unspent}"
+        f"take the final labels{whose} from {two(weakest.now)} to between {two(weakest.low)} and "
+        f"{two(weakest.high)}, most likely {two(weakest.with_queue)}. Spread evenly, they "
+        f"would reach about {two(weakest.evenly)}.{unspent}"
     )
 
 
 def queue_chart(found: Queue) -> Intervals:
-    ways = {"Now": "now", "Spread evenly": "evenly", "With the queue": "with_queue"}
     series = [
-        Estimates(title, [Estimate(getattr(each, key)) for each in found.outcomes], style)
-        for (title, key), style in zip(ways.items(), (None, 1, 0), strict=True)
+        Estimates("Now", [Estimate(each.now) for each in found.outcomes], None),
+        Estimates("Spread evenly", [Estimate(each.evenly) for each in found.outcomes], 1),
+        Estimates("With the queue", [Estimate(q.with_queue, q.low, q.high) for q in found.outcomes]),
     ]
     title = "Ground-truth alpha to expect, by question"
     return Intervals(

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import fdtri
 
 from reliability.stats.alpha import chance_of_differing
-from reliability.stats.arrays import Floats, divide, sum_by
+from reliability.stats.arrays import Floats, Ints, divide, sum_by
 from reliability.stats.counts import Counts, Ratings, shared_items
 from reliability.stats.distances import Distance, Interval, Linear, Nominal
 from reliability.stats.estimate import NO_PAIRS, NO_VARIATION, Estimate, finite
@@ -40,13 +40,28 @@ def fleiss_kappa(counts: Counts) -> Estimate:
     )
 
 
+class _GwetOrdinal(Distance):
+    """The number of pairs among the categories from one label to the other."""
+
+    def pairwise(self, first: Ints, second: Ints) -> Floats:
+        steps = np.abs(first - second).astype(np.float64)
+        return steps * (steps + 1) / 2
+
+    def spread(self, totals: Floats) -> Floats:
+        codes = np.arange(totals.shape[-1], dtype=np.float64)
+        return (Interval(codes).spread(totals) + Linear(codes).spread(totals)) / 2
+
+
 def gwet_ac(counts: Counts, metric: Metric) -> Estimate:
-    """Gwet's (2014) AC1 for nominal labels, or else AC2 with weights 1 - distance / largest distance."""
+    """Gwet's (2014) AC1 for nominal labels, or else AC2 with weights 1 - distance / largest distance.
+
+    Ordinal labels take Gwet's own weights, which do not depend on how often each label was given.
+    """
     counts = counts.select(counts.sizes > 0)
     labels = counts.n_values
     if labels < 2:
         return Estimate.undefined(NO_VARIATION)
-    distance = metric.distance_in(counts.pairable())
+    distance = _GwetOrdinal() if metric.kind.ranked else metric.distance_in(counts)
     largest = float(distance.pairwise(np.array([0]), np.array([labels - 1]))[0])
     if not largest:
         return Estimate.undefined(NO_PAIRS)

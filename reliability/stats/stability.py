@@ -26,26 +26,25 @@ MOST_ITEMS_TO_PERMUTE = 20_000
 FEWEST_ITEMS_TO_BOUND = 30
 SMALL_TABLE = 900
 _PAIRINGS_AT_ONCE = 50_000
-INFLATED_V = 0.25
 FEW_RANKS = 10
 
 
 @dataclass(frozen=True)
 class Stability:
-    """Spearman's rho or Cramer's V. `chance_v` is about what V would be for unrelated runs."""
+    """Spearman's rho or Cramer's V. `corrected` is V without the part that chance gives (Bergsma, 2013)."""
 
     measure: Literal["spearman", "cramers_v"]
     value: float | None = None
     p_value: float | None = None
     chi_square: float | None = None
     p_method: str | None = None
-    chance_v: float | None = None
+    corrected: float | None = None
     reason: str | None = None
 
     @property
-    def inflated(self) -> bool:
-        """Whether unrelated runs would reach a sizeable V by chance alone."""
-        return self.chance_v is not None and self.chance_v >= INFLATED_V
+    def judged(self) -> float | None:
+        """The value that the verdict takes."""
+        return self.value if self.corrected is None else self.corrected
 
 
 def stability(first: Counts, second: Counts, metric: Metric, seed: int) -> Stability:
@@ -126,9 +125,12 @@ def _association(first: Counts, second: Counts, seed: int) -> Stability:
         p_value, method = _moment_p(chi_square, first, second), "permutation moments"
     else:
         p_value, method = _permutation_p(chi_square, first, second, seed), "permutation"
-    most = n * (min(len(rows), len(columns)) - 1)
-    v, chance = (float(np.sqrt(min(value / most, 1))) for value in (chi_square, degrees))
-    return Stability("cramers_v", v, p_value, chi_square, method, chance)
+    most = min(len(rows), len(columns)) - 1
+    # Ties can put more labels than items in the table, which then shows nothing beyond chance.
+    room = min(size - size**2 / max(n - 1, 1) for size in (len(rows) - 1, len(columns) - 1))
+    beyond_chance = (chi_square / n - degrees / (n - 1)) / room if room > 0 else 0
+    v, corrected = np.sqrt(np.clip([chi_square / n / most, beyond_chance], 0, 1)).tolist()
+    return Stability("cramers_v", v, p_value, chi_square, method, corrected)
 
 
 def _chi_square(first: Counts, second: Counts) -> float:

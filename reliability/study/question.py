@@ -287,6 +287,20 @@ class Question:
     def _coding(self) -> tuple[Scale, Ints]:
         return self.notation.scale(self.kind, self.human["label"].values, self.order)
 
+    @lazy
+    def declared_scale(self) -> tuple[Scale, Ints]:
+        """The scale with every label that `order` declares, and the code on it of each used one."""
+        scale, kind = self.scale, self.kind
+        edited = {name for edit in self.edits if edit.is_of_labels for name in edit.names}
+        unused = [text for text in self.order if text not in edited and text not in scale.labels]
+        if kind.numeric and not np.isnan(numbers(scale.labels)).any():
+            unused = [text for text, x in zip(unused, numbers(unused), strict=True) if x >= kind.lowest]
+        # An order that names none of these labels is meant for another question.
+        if not unused or kind.of_sets or set(self.order).isdisjoint(scale.labels):
+            return scale, np.arange(len(scale.values))
+        whole, codes = scale_of_values(kind, [*scale.labels, *unused], self.order)
+        return whole, codes[: len(scale.labels)]
+
 
 def _rows_of(codes: Ints, code: int) -> Ints | slice:
     """A slice where the rows lie together, as it copies nothing."""

@@ -172,7 +172,7 @@ class Settings:
     scale_minimum: float | None = option(
         None,
         "Lowest possible score",
-        "The scale’s lowest possible value, for CV*. By default the lowest label in the study.",
+        "The scale’s lowest possible value, for CV*, where the labels or their order do not show it.",
         "number",
         "X",
         bounds=(-1e12, 1e12),

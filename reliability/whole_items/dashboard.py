@@ -7,7 +7,6 @@ from typing import get_args
 import streamlit as st
 
 from reliability.analysis import categories, final_labels, items
-from reliability.analysis.items import ItemFilter, find_items
 from reliability.analysis.kinds import Judge
 from reliability.analysis.pair_results import ItemPair
 from reliability.analysis.results import Analysis
@@ -80,7 +79,10 @@ def _by_category(analysis: Analysis) -> None:
     controls.on_request("All categories as a table", lambda: _category_table(analysis, ranked))
     controls.on_request("This category in numbers, run by run", lambda: _category_details(analysis, label))
     say(f"Items most contested on {quoted(chosen)}", "heading")
-    item_list(analysis, find_items(analysis, ItemFilter(label=label)), "contested items", chosen)
+    if len(split := items.contested(analysis, label)):
+        item_list(analysis, split, "contested items", chosen)
+    else:
+        say("Within a run, raters never differ on it.", "note")
 
 
 def _examples(analysis: Analysis, label: int, other: int) -> None:

@@ -41,7 +41,6 @@ STUDIES = {
     "partial-overlap": lambda: two_runs(lambda _, second: second[70:]),
     "same-raters": lambda: two_runs(lambda first, _: first),
     "recoded": lambda: two_runs(swapped),
-    "v-inflated": lambda: reliability.read(long_frame(300, labels=20, raters=10, runs=2)),
     "difference-items-only": lambda: shared_demo("photos"),
     "small-groups": lambda: shared_demo("reviews").exclude_raters(["expert 1", "expert 2", "expert 3"]),
     "groups-sampled": many_groups,

@@ -71,6 +71,7 @@ def test_the_queue_spends_the_budget_beats_an_even_spread_and_keeps_its_promise(
     assert card.table("queue")["more_ratings"].sum() == 2 * ITEMS
     assert came > even + 0.03
     assert (promise["with_queue"], promise["evenly"]) == approx((came, even), abs=0.04)
+    assert promise["low"] < came < promise["high"] < promise["low"] + 0.25
 
 
 def test_a_target_gives_the_smallest_budget_that_reaches_it():

@@ -180,7 +180,7 @@ def test_skipping_hopeless_permutations_leaves_the_p_value(signal, monkeypatch):
 def test_random_runs_with_many_labels_have_an_inflated_v():
     found = stability(*sample(0, items=200, raters=1, labels=100, missing=0, signal=0).both(), seed=0)
     assert found.value > 0.5
-    assert found.inflated
+    assert found.corrected < 0.15
     assert found.p_value > 0.05
 
 

@@ -52,7 +52,8 @@ def _by_pair(
 def stability_by_pair(analysis: Analysis) -> Intervals:
     measure = analysis.pairs[0].stability.measure
     lines = cut_off_lines(getattr(analysis.settings.thresholds, measure))
-    return _by_pair(TERMS[measure].title, analysis.pairs, lambda pair: Estimate(pair.stability.value), lines)
+    title = "Bias-corrected V" if measure == "cramers_v" else TERMS[measure].title
+    return _by_pair(title, analysis.pairs, lambda pair: Estimate(pair.stability.judged), lines)
 
 
 def replicability_by_pair(analysis: Analysis) -> Intervals:

@@ -65,6 +65,9 @@ def variability(analysis: Analysis, _: Privacy) -> Iterator[Block]:
 
 def contested_items(analysis: Analysis, privacy: Privacy) -> Iterator[Block]:
     chosen, question = documents.most_disputed(analysis)[:MOST_DOCUMENTS], analysis.question
+    if not len(chosen := chosen[documents.disputes(analysis)[chosen] > 0]):
+        yield Text("No document is disputed.")
+        return
     table = tables.documents(analysis, chosen)
     keys = privacy.items(question, [question.items[nth] for nth in table.index])
     table["item"] = [shorten(key, 40) for key in keys]

@@ -185,7 +185,7 @@ def _finding(analysis: Analysis, cause: Cause) -> Finding:
         ),
     }[cause]
     share = percent(found.share(cause, label))
-    most = f" It happens most with {name}, where it is {share}." if labels[1:] else ""
+    most = f" The most cases are with {name}: {share} of its spans." if labels[1:] else ""
     return Finding(
         f"span-{cause}",
         title,

@@ -132,12 +132,20 @@ def _rerun(systems: list[str], first: Scored, second: Scored) -> Rerun:
     )
 
 
-def scale_minimum(results: Results) -> float:
+def scale_minimum(results: Results) -> float | None:
+    """Where the scale starts, if that is known. The lowest label given need not be the lowest on offer."""
     if results.settings.scale_minimum is not None:
         return results.settings.scale_minimum
     if judgments(results).share_of:
         return 0.0
-    return min(float(run.people.value.min()) for run in runs_of(results))
+    lowest = min(float(run.people.value.min()) for run in runs_of(results))
+    order, labels = results.question.order, results.question.scale.labels
+    if not set(order).isdisjoint(labels):
+        # Words are scored by their place in the order, from 1.
+        first = 1.0 if any(number(text) is None for text in labels) else number(order[0])
+        if first is not None and first <= lowest:
+            return first
+    return lowest if lowest in (0, 1) else None
 
 
 def variations(results: Results) -> list[Variation]:
@@ -155,6 +163,8 @@ def variations(results: Results) -> list[Variation]:
             )
         if np.count_nonzero(~np.isnan(own)) < 2:
             return Variation(name, None, "It has a score in fewer than two runs.")
+        if minimum is None:
+            return Variation(name, None, "It needs the scale’s lowest possible value: give --scale-minimum.")
         value = cv_star(own, minimum)
         return Variation(
             name, value, "Its scores are not above the scale’s minimum." if value is None else None

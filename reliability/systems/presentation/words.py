@@ -99,11 +99,15 @@ def score_is(run: RunSystems) -> str:
 def forecast(run: RunSystems) -> str:
     if run.order_repeats is None:
         return "With so few inputs, there is no forecast of a rerun." if len(run.standings) > 1 else ""
-    if len(run.standings) == 2:
-        return f"The chance that a rerun of the same size keeps their order is {chance(run.order_repeats)}."
-    return (
-        f"A rerun of the same size is forecast to keep the order of {chance(run.order_repeats)} of the pairs."
+    share = chance(run.order_repeats)
+    text = (
+        f"The chance that a rerun of the same size keeps their order is {share}."
+        if len(run.standings) == 2
+        else f"A rerun of the same size is forecast to keep the order of {share} of the pairs."
     )
+    if run.real_differences or share == chance(0.5):
+        return text
+    return f"{text} It could be as low as 50%, as the systems may be equal."
 
 
 def of_pair(run: RunSystems, pair: Difference) -> str:
@@ -201,12 +205,9 @@ def variation(analysis: Analysis) -> str:
     found = reruns.variations(analysis)
     if all(each.value is None for each in found):
         return f"There is no CV*. {found[0].reason}"
-    guessed = analysis.settings.scale_minimum is None and not judgments(analysis).share_of
     return (
         "CV* is the spread of a system’s scores over the runs, in percent of their mean, after "
-        "subtracting the "
-        f"scale’s minimum of {reruns.scale_minimum(analysis):g}"
-        + (", taken from the lowest label." if guessed else ".")
+        f"subtracting the scale’s minimum of {reruns.scale_minimum(analysis):g}."
     )
 
 

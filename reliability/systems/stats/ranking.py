@@ -19,7 +19,7 @@ ROUNDING = 1e-9
 ONE_INPUT = "An interval over inputs needs two inputs or more."
 NO_SPREAD = "Every input gave the same result, which leaves no spread to make an interval from."
 NOT_RATED = "It has no ratings here."
-SYSTEMS_SPARED = 1.25
+SYSTEMS_SPARED, EQUAL_SYSTEMS_SPREAD_FURTHER = 1.25, 0.2
 NOT_COMPARABLE = "The ratings put no number on this difference."
 POWER = 0.8
 MOST_GROWTH, MOST_RATINGS = 100, 50
@@ -224,12 +224,16 @@ def true_spread(gaps: Floats, variances: Floats, systems: int) -> float:
     """The variance of the true gaps between systems.
 
     James and Stein take off (n - 3) / (n - 1) of the noise, which is none for a few systems. A chance cannot
-    fall below a half, so it needs more: in simulation, (n - 1.25) / n errs least over all true spreads.
+    fall below a half, so it needs more: (n - 1.25) / n, and all of a spread that equal systems often show.
+    In simulation, that comes near the least possible error over all true spreads.
     """
     if not len(gaps):
         return np.inf
     noise, seen = float(variances.mean()), float(np.mean(gaps**2))
-    kept = max(0.0, 1 - (systems - SYSTEMS_SPARED) / systems * noise / seen) if seen else 0.0
+    by_chance = noise * float(special.chdtri(systems - 1, EQUAL_SYSTEMS_SPREAD_FURTHER)) / (systems - 1)
+    if seen <= by_chance:
+        return 0.0
+    kept = 1 - max((systems - SYSTEMS_SPARED) / systems * noise / seen, (by_chance / seen) ** 3)
     return noise * kept / (1 - kept) if kept < 1 else np.inf
 
 

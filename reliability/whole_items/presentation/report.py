@@ -154,18 +154,21 @@ def stability(analysis: Analysis, _: Privacy) -> Iterator[Block]:
 
 def contested_items(analysis: Analysis, privacy: Privacy) -> Iterator[Block]:
     study = analysis.study
-    chosen = items.find_items(analysis, items.ItemFilter())[:MOST_ITEMS]
+    chosen = items.contested(analysis)[:MOST_ITEMS]
     table = item_tables.side_by_side(analysis, chosen)
     if len(analysis.runs) != 2:
         table = table[[name for name in table.columns if not name.startswith(RUN_COLUMN)]]
         table["all_votes" if analysis.pairs else "votes"] = item_tables.pooled_votes(analysis, chosen)
     total = len(study.main.items)
     title = f"The {len(chosen)} most contested of {total:,} items"
-    yield printed(
-        title if len(chosen) < total else "Every item, most contested first",
-        _private(table, analysis, privacy),
-        note=privacy.items_note(analysis.question),
-    )
+    if len(chosen):
+        yield printed(
+            title if len(chosen) < total else "Every item, most contested first",
+            _private(table, analysis, privacy),
+            note=privacy.items_note(analysis.question),
+        )
+    else:
+        yield Text("No item is contested within a run.")
     changed = item_tables.changed_items(analysis, most=MOST_ITEMS) if analysis.pairs else ()
     if len(changed):
         columns = "item text first_run second_run label shift adjusted_p"
