@@ -12,6 +12,7 @@ import click
 from reliability.cli.output import STANDARD_OUTPUT, UNUSABLE, say
 from reliability.notices.errors import MOST_OFFERED, InputError, WhichReadingError
 from reliability.presentation.command_line import arguments
+from reliability.study.fields import flag, options_of
 from reliability.study.options import ReadOptions
 
 T = TypeVar("T")
@@ -59,9 +60,22 @@ def _picked(count: int) -> int | None:
 
 
 def _with_flags(typed: Sequence[str], flags: Sequence[str]) -> list[str]:
-    """After "--", every word would be a file."""
+    """The typed words with some flags added, each in place of an earlier one that takes a single value."""
+    single = {
+        flag(name)
+        for name, about in options_of(ReadOptions).items()
+        if about.kind in ("text", "list", "whole")
+    }
+    replaced, kept = single.intersection(flags), list[str]()
+    # After "--", every word would be a file.
     end = typed.index("--") if "--" in typed else len(typed)
-    return [*typed[:end], *flags, *typed[end:]]
+    words = iter(typed[:end])
+    for word in words:
+        if word in replaced:
+            next(words, None)
+        elif word.partition("=")[0] not in replaced:
+            kept.append(word)
+    return [*kept, *flags, *typed[end:]]
 
 
 def _command(typed: Sequence[str], flags: Sequence[str]) -> str:

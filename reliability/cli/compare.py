@@ -87,7 +87,7 @@ def _each_question(paths: tuple[str, ...], options: dict[str, Any]) -> list[Stud
 
 
 def _each_file(paths: tuple[str, ...], options: dict[str, Any]) -> list[Study]:
-    """An answer about one file's columns holds for that file alone."""
+    """A study for each file. An answer about one file's columns holds for that file alone."""
     chosen, studies = ReadOptions(**options), []
     for path in map(Path, paths):
         own = replace(chosen.for_file(path.name, path.stem), in_file=())

@@ -33,7 +33,7 @@ GROUPS = {
 
 
 def flags_of(owner: Any, only: Iterable[str] = ()) -> list[click.Parameter]:
-    """Values stay text here; the options check themselves, with the same messages in every front end."""
+    """The flags of a class of options. Values stay text: the options check them for every front end."""
     made: list[click.Parameter] = []
     for name, about in options_of(owner).items():
         if only and name not in only:
@@ -47,13 +47,14 @@ def flags_of(owner: Any, only: Iterable[str] = ()) -> list[click.Parameter]:
             if about.kind in ("whole", "number") and default is not None
             else ""
         )
+        one_value = _last if about.choices else _only_one
         placeholder = "|".join(about.choices) or about.placeholder
         made.append(
             click.Option(
                 [flag(name)],
                 is_flag=about.kind == "switch" or None,
                 multiple=about.kind != "switch",
-                callback=None if repeatable or about.kind == "switch" else _only_one,
+                callback=None if repeatable or about.kind == "switch" else one_value,
                 metavar=placeholder,
                 help=words,
             )
@@ -61,8 +62,13 @@ def flags_of(owner: Any, only: Iterable[str] = ()) -> list[click.Parameter]:
     return made
 
 
+def _last(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> str | None:
+    """The last of some choices that exclude each other, so that an answer can be added to any command."""
+    return values[-1] if values else None
+
+
 def _only_one(_: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> str | None:
-    """Click would keep the last, and `--positive 4 --positive 5` would seem to work."""
+    """A flag's one value. Click would keep the last, and `--positive 4 --positive 5` would seem to work."""
     if len(set(values)) > 1:
         raise InputError(f"{parameter.opts[0]} takes one value, but was given {names(values)}.")
     return values[0] if values else None

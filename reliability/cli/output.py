@@ -25,7 +25,7 @@ OVERWRITE = click.Option(
 
 
 def say(message: str) -> None:
-    """To standard error, which leaves standard output to the result."""
+    """Print to standard error, which leaves standard output to the result."""
     click.echo(one_line(message), err=True)
 
 
@@ -37,7 +37,7 @@ def refuse(error: InputError | MemoryError, about: str = "") -> None:
 
 
 def check_outputs(paths: Mapping[str, str], inputs: Iterable[str], *, overwrite: bool) -> None:
-    """Before any work is done. A saved study may replace its own file, which `deliver` then checks."""
+    """Refuse unusable output paths before any work. A saved study's own file is left to `deliver`."""
     if list(paths.values()).count(STANDARD_OUTPUT) > 1:
         raise InputError("Only one output can go to standard output. Give the others a path.")
     read, taken = {Path(os.path.realpath(each)) for each in inputs}, set()
@@ -124,7 +124,7 @@ def finish(unwritten: list[str], *, passed: bool) -> None:
 
 
 class Outlet(io.RawIOBase):
-    """Keeps the first `error` and drops the rest, so that the other outputs are still written."""
+    """A standard stream that keeps its first `error` and drops the rest, so other outputs are written."""
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream

@@ -169,7 +169,7 @@ def _by_question(study: Study, entries: Iterable[str]) -> dict[str | None, list[
 
 
 def _by_run(study: Study, entries: Iterable[str]) -> dict[str | None, list[str]]:
-    """An ID may hold an @ itself, so only the name of a run after one counts."""
+    """The raters in entries such as "ann@pilot", by run. An @ counts only before the name of a run."""
     grouped: dict[str | None, list[str]] = {}
     raters = set(study.all_raters)
     for entry in entries:

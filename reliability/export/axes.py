@@ -12,7 +12,7 @@ LABEL_HEIGHT = 0.15
 
 
 def intervals_span(chart: Intervals) -> Span:
-    """Wide enough for every value; an interval that runs far off is cut at the edge."""
+    """An axis's range, wide enough for every value. An interval that runs far off is cut."""
     points = [point for series in chart.series for point in series.points if point.value is not None]
     ends = [
         min(max(end, min(LOWEST_SHOWN, chart.span[0])), max(HIGHEST_SHOWN, chart.span[1]))

@@ -21,14 +21,14 @@ def has_right_to_left(text: str) -> bool:
 
 
 def is_right_to_left(text: str) -> bool:
-    """Whether all of it is a text of the user's in such a script, and no sentence of ours around one."""
+    """Whether the whole text runs from right to left, with no sentence of ours around it."""
     return bool(_LETTER.match(text.lstrip("0123456789.()[]«\"'-–@# "))) and (
         len(_LETTER.findall(text)) > len(_LATIN.findall(text))
     )
 
 
 def isolated(text: str, wrap: Callable[[str], str] = "\u2068{}\u2069".format) -> str:
-    """With each stretch wrapped, by default in Unicode's marks for text that has its own direction."""
+    """The text with each right-to-left stretch wrapped, by default in Unicode's isolating marks."""
     if not has_right_to_left(text):
         return text
     return wrap(text) if is_right_to_left(text) else _STRETCH.sub(lambda found: wrap(found[0]), text)

@@ -24,7 +24,7 @@ SMALL_HEIGHT, TITLE_HEIGHT = 130, 36
 
 
 def figure(chart: Chart, *, small: bool = False) -> go.Figure:
-    """`small` is for a card: no legend, row labels or axis titles."""
+    """A chart as a Plotly figure. `small` is for a card: no legend, row labels or axis titles."""
     if isinstance(chart, Intervals):
         traces, layout = _intervals(chart, small)
     elif isinstance(chart, Matrix):
@@ -60,7 +60,7 @@ def figure(chart: Chart, *, small: bool = False) -> go.Figure:
 
 
 def standing_alone(chart: Chart) -> go.Figure:
-    """With the title and the background that a page would give it."""
+    """A chart's figure with the title and the background that a page would give it."""
     drawn = go.Figure(figure(chart))
     top = drawn.layout.margin.t + TITLE_HEIGHT
     return drawn.update_layout(
@@ -235,7 +235,7 @@ def _matrix(chart: Matrix) -> tuple[list[Part], Part]:
 
 
 def _distribution(chart: Distribution) -> tuple[list[Part], Part]:
-    """Bands of a number stand upright; labels lie on their side, where long names fit."""
+    """A figure of bars: upright for bands of a number, and on their side for labels."""
     along, across = ("y", "x") if chart.row_axis else ("x", "y")
     traces = [
         {

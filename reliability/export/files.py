@@ -49,7 +49,7 @@ def write_file(path: str | PathLike[str], content: Content) -> None:
 
 
 def check_place(path: str | PathLike[str]) -> None:
-    """Raises as `write_file` would, unless the disk fills up meanwhile."""
+    """Raise as `write_file` would for this path, without writing to it."""
     with _draft_for(path):
         pass
 
@@ -97,7 +97,7 @@ class Output:
     analyses: Sequence[Analysis]
 
     def check(self, path: str | PathLike[str]) -> None:
-        """Raises unless writing there would lose nothing."""
+        """Raise unless writing to this path would lose nothing."""
         try:
             objection = self._objection(Path(path))
         except OSError as error:
@@ -109,7 +109,7 @@ class Output:
             )
 
     def write(self, path: str | PathLike[str]) -> None:
-        """Replaces whatever is there."""
+        """Write to a path, replacing whatever is there."""
         write_file(path, self.content)
         # Without the note, a later run only has to ask for --overwrite.
         with suppress(OSError):
@@ -152,7 +152,7 @@ class Output:
 
     @property
     def _decisions(self) -> int:
-        """Final labels may be the last copy of their decisions."""
+        """How many decisions this output holds. Final labels may be their last copy."""
         return sum(len(each.study.decisions) for each in self.analyses) if self.kind == "final_labels" else 0
 
     def _note_of(self, digest: str) -> Path:

@@ -41,7 +41,7 @@ _PROBE = f'#set document(title: "Fonts")\n#set text(font: "{OWN}")\n#sys.inputs.
 
 @dataclass(frozen=True)
 class Choice:
-    """`warning` says what no font here can print, and how to get one. It is blank when all is well."""
+    """The fonts for a PDF. `warning` says what none of them can print, and how to get one that can."""
 
     book: Any
     families: list[str]
@@ -50,7 +50,7 @@ class Choice:
 
 @cache
 def installed(with_typsts_own: bool) -> Any:
-    """Searching the system's fonts takes longer than typesetting, so it is done once."""
+    """The fonts on this machine. Searching for them takes longer than typesetting, so it is done once."""
     import typst
 
     own = [str(files("font_source_sans_pro") / "files")]
@@ -58,7 +58,7 @@ def installed(with_typsts_own: bool) -> Any:
 
 
 def fonts_for(texts: Iterable[str]) -> Choice:
-    """Left to itself, Typst would set Chinese in a Japanese font, and Hindi in its font for formulas."""
+    """The fonts for some texts. Left to itself, Typst would set Chinese in a Japanese font."""
     used = _by_script(texts)
     warning = _warning(used)
     book = installed(with_typsts_own=_JOINED.isdisjoint(used) or bool(warning))
@@ -105,7 +105,7 @@ def _by_script(texts: Iterable[str]) -> dict[str, str]:
 
 
 def _unprintable(characters: str, book: Any) -> str:
-    """One that has no glyph, as U+XXXX. Under the accessible standard that is an error and not a box."""
+    """One of the characters that no font has, as U+XXXX; blank if all can be printed."""
     import typst
 
     try:

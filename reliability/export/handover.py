@@ -62,7 +62,7 @@ def final_labels(analysis: Analysis, form: str) -> bytes:
 
 
 def _warn_of_controls(table: pd.DataFrame, exact_form: str) -> None:
-    """An item's key that is written otherwise would no longer match the user's own files."""
+    """Warn of replaced control characters, as such a key no longer matches the user's own files."""
     texts = (each for _, cells in table.select_dtypes(exclude="number").items() for each in cells.unique())
     changed = [each for each in texts if isinstance(each, str) and without_controls(each) != each]
     if changed:
@@ -94,7 +94,7 @@ def queue(analysis: Analysis, form: str) -> bytes:
 
 
 def for_label_studio(table: pd.DataFrame) -> bytes:
-    """What came from Label Studio gets back the lists and nesting that its project expects."""
+    """The queue as Label Studio's tasks, with the lists and nesting that its project expects."""
     theirs = [name for name in table if str(name).startswith(DATA)]
     tops = {str(name).split(".")[1] for name in theirs}
     ours = [str(name) for name in table if name not in theirs]
@@ -121,7 +121,7 @@ def _as_exported(cell: str) -> Any:
 
 
 def for_mturk(table: pd.DataFrame) -> bytes:
-    """A batch has one number of assignments for all its rows, so each number gets a file."""
+    """The queue as MTurk's input: a file for each number of assignments, as a batch takes only one."""
     shown = table.drop(columns=["more_ratings", "rated_by"], errors="ignore")
     variables = []
     for name in map(str, shown.columns):

@@ -105,7 +105,7 @@ def _judgement(analysis: Analysis) -> str:
 
 
 def _for_readers(analysis: Analysis) -> Iterator[str]:
-    """A dataset card tells its readers what was found, and leaves out what the owner should do."""
+    """A dataset card's passages on what was found, without what the owner should do."""
     whose = f": {markdown_text(analysis.question.name)}" if analysis.study.has_several else ""
     for each in paper_tables(analysis):
         yield from (f"### {markdown_text(each.title)}", _markdown_table(each), markdown_text(each.note))
@@ -143,7 +143,7 @@ def to_latex(analysis: Analysis) -> str:
 
 
 def _systems_floats(analysis: Analysis) -> Iterator[str]:
-    """A float holds one page, so a long table continues in the next."""
+    """The systems' tables as LaTeX floats. A float holds one page, so a long table takes several."""
     tables = [*across_questions(analysis), *(table for each in analysis.each for table in paper_tables(each))]
     for nth, table in enumerate(tables, start=1):
         for start in range(0, len(table.rows), ROWS_IN_A_FLOAT):

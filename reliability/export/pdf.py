@@ -23,7 +23,7 @@ TEMPLATES = Path(__file__).parent / "typst"
 
 @dataclass(frozen=True)
 class Pdf:
-    """`warning` names the characters that no font on this machine can print."""
+    """A typeset PDF. `warning` names the characters that no font on this machine can print."""
 
     data: bytes
     warning: str | None = None
@@ -110,7 +110,7 @@ def comparison_pdf(comparison: Comparison, paper: str, date: str | None) -> Pdf:
 
 
 def _typeset(template: str, data: dict[str, Any], paper: str) -> Pdf:
-    """To the accessible standard, unless something breaks it, as a missing glyph does."""
+    """The PDF of some data, to the accessible standard unless a missing glyph or the like breaks it."""
     import typst
 
     headings = [
@@ -144,7 +144,7 @@ def _typeset(template: str, data: dict[str, Any], paper: str) -> Pdf:
 
 
 def missing_fonts(document: Report | Comparison) -> str:
-    """The warning that its PDF would come with, without typesetting it."""
+    """The warning that a document's PDF would come with, found without typesetting it."""
     data = _report_data(document) if isinstance(document, Report) else asdict(document)
     return fonts.missing_fonts(_texts(data))
 

@@ -46,7 +46,7 @@ def block_data(block: Block) -> Data:
 
 
 def _table(table: Table) -> Data:
-    """The header is on every page of the table, so it must stay short."""
+    """A table's data for the template. Its header is on every page, so it is kept short."""
     table = replace(table, header=_labels(table.header))
     weights = _column_weights(table)
     lines = sum(
@@ -61,7 +61,7 @@ def _width(cell: str | Bar) -> int:
 
 
 def _column_weights(table: Table) -> list[float]:
-    """In characters. Short columns get all that they need, and the long ones share what is left of a line."""
+    """Each column's width in characters. Short ones get all they need, and the others share the rest."""
     needs = [
         max(
             *map(_width, title.split() or [""]),

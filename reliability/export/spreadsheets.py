@@ -24,7 +24,7 @@ SPARE_COLUMNS = 25
 
 
 def to_csv(frame: pd.DataFrame, disclosure: str = "") -> bytes:
-    """UTF-8 with the mark that Excel needs. A `disclosure` of edits goes into a last column's first cell."""
+    """A table as CSV, in UTF-8 with the mark that Excel needs. A `disclosure` of edits gets a last column."""
     safe = pd.DataFrame({nth: _guarded(frame.iloc[:, nth]) for nth in range(frame.shape[1])})
     safe.columns = [_as_text(str(name)) for name in frame.columns]
     if disclosure and len(safe):

@@ -140,7 +140,7 @@ def print_comparison(comparison: Comparison, console: Console) -> None:
 
 
 def _verdict_table(title: str, rows: list[Row]) -> Table:
-    """A terminal is narrow, so each row's cards stand under each other."""
+    """A table of verdicts with each row's cards under each other, as a terminal is narrow."""
     table = _table(title, "Column", "Verdict", "Numbers")
     for row in rows:
         table.add_row(_text(row.name, "bold"), "Judgement", _verdict(row.fit), "")

@@ -30,7 +30,7 @@ class Doubt:
     answers: tuple[Fix, ...]
 
     def answer(self, nth: int) -> Fix:
-        """Where there are fewer answers than that, the likeliest."""
+        """The nth answer, or the likeliest where there are too few."""
         return self.answers[nth if nth + 1 < len(self.answers) else 0]
 
 

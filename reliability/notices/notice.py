@@ -30,7 +30,7 @@ class Place(NamedTuple):
 
 
 class Voice(string.Formatter):
-    """Says everything, and names options by their flags. Subclasses say less."""
+    """Fills in a template with every name, and calls options by their flags. Subclasses say less."""
 
     def own_words(self, text: str) -> str:
         return text
@@ -54,7 +54,7 @@ class Voice(string.Formatter):
         return sentences
 
     def recorded(self, message: str) -> str:
-        """A notice of which only the sentence was saved."""
+        """The message of a notice of which only the sentence was saved."""
         return message
 
     def parse(self, format_string: str) -> Iterator[tuple[str, str | None, str | None, str | None]]:
@@ -156,7 +156,7 @@ class Notice:
         return self._filled(voice, f"{self.template.text} {advice}")
 
     def stated(self, voice: Voice = PLAIN) -> str:
-        """As an author would disclose it; blank for a notice that is no such choice."""
+        """The notice as an author would disclose it; blank if it is no choice that changes the numbers."""
         return self.template.stated and self._filled(voice, self.template.stated)
 
     def _filled(self, voice: Voice, template: str) -> str:
@@ -165,7 +165,7 @@ class Notice:
 
 
 def said_once(notices: Iterable[Notice]) -> list[Notice]:
-    """The same thing about several files, or several questions, is one notice."""
+    """The notices, with those that say the same of several files or questions merged."""
     merged: dict[str, Notice] = {}
     for notice in notices:
         rest = {name: value for name, value in notice.fields.items() if name != "files"}

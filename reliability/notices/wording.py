@@ -20,12 +20,12 @@ def one_line(text: str) -> str:
 
 
 def without_controls(text: str) -> str:
-    """Tabs and line breaks stay, and so does the length."""
+    """The text with each control character replaced, but for tabs and line breaks."""
     return _CONTROLS.sub("\ufffd", text)
 
 
 def escaping_controls(source: str) -> str:
-    """For JSON and JavaScript, which read the escape as the character."""
+    """JSON or JavaScript source with each control character as an escape."""
     return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", source)
 
 
@@ -38,7 +38,7 @@ def shorten(text: str, longest: int = LONGEST_QUOTE) -> str:
 
 
 def width(text: str) -> int:
-    """In Latin letters, of which a Chinese character takes two."""
+    """A text's width in Latin letters, of which a Chinese character takes two."""
     return len(text) + (0 if text.isascii() else sum(east_asian_width(each) in "WF" for each in text))
 
 
@@ -47,12 +47,12 @@ def quoted(text: str) -> str:
 
 
 def in_full(texts: Iterable[str], most: int = 6, joiner: str = "and") -> str:
-    """Names that may have to be pasted into an option, and so are never shortened."""
+    """A list of quoted names that are never shortened, as they may have to be pasted into an option."""
     return listed((f"“{one_line(text)}”" for text in texts), most, joiner)
 
 
 def listed(parts: Iterable[str], most: int = 6, joiner: str = "and") -> str:
-    """ "a, b and c", cut to "a, b and 5 more" past `most`."""
+    """The parts as "a, b and c", cut to "a, b and 5 more" past `most`."""
     parts = list(parts)
     if len(parts) > most:
         parts = [*parts[: most - 1], f"{len(parts) - most + 1:,} more"]
@@ -68,7 +68,7 @@ def names(texts: Iterable[str], most: int = 6, joiner: str = "and") -> str:
 
 
 def formatted(number: float, form: str) -> str:
-    """With an exponent where it would run to more digits than a float holds."""
+    """A number as text, with an exponent where it would run to more digits than a float holds."""
     text = format(number, form)
     is_long = len(text) > MOST_DIGITS and sum(map(str.isdigit, text)) > MOST_DIGITS
     return format(number, "+.3g" if form.startswith("+") else ".3g") if is_long else text
@@ -79,7 +79,7 @@ def counted(number: float, noun: str, plural: str | None = None) -> str:
 
 
 def span_of(values: Iterable[float | None], form: str = "z.2f") -> str:
-    """ "0.20 to 0.41": from the lowest of the defined values to the highest."""
+    """The lowest and the highest of the defined values, as in "0.20 to 0.41"."""
     defined = [value for value in values if value is not None]
     return (
         " to ".join(dict.fromkeys(formatted(pick(defined), form) for pick in (min, max)))

@@ -130,7 +130,7 @@ def ground_truth(pair: PairResults) -> str:
 
 
 def companions(run: ItemRun) -> list[str]:
-    """Where another coefficient tells a different story from alpha, and why."""
+    """A sentence for each coefficient that tells a different story from alpha, with the cause."""
     alpha, value = run.alpha.number, {name: each.number for name, each in run.telling_coefficients.items()}
     numeric = run.metric.kind.ordered
     notes = []
@@ -280,7 +280,7 @@ def raters_needed(run: RunResults) -> str:
 
 
 def beside_the_reruns(analysis: Analysis) -> str:
-    """Where the forecast and what the reruns reached point different ways."""
+    """A sentence for when the forecast and the reruns point different ways; otherwise blank."""
     reached = span_of(pair.ground_truth.alpha.value for pair in independent_pairs(analysis))
     if forecast_is_too_hopeful(analysis):
         return (
@@ -294,7 +294,7 @@ def beside_the_reruns(analysis: Analysis) -> str:
 
 
 def of_each_run(analysis: Analysis, said: dict[str, str]) -> list[str]:
-    """What several runs have in common is said once."""
+    """Each distinct answer once, after the names of the runs that it is about."""
     runs: dict[str, list[str]] = {}
     for name, answer in said.items():
         runs.setdefault(answer, []).append(name)
@@ -302,12 +302,12 @@ def of_each_run(analysis: Analysis, said: dict[str, str]) -> list[str]:
 
 
 def in_run(analysis: Analysis, run: RunResults, answer: str) -> str:
-    """Says which run an answer is about, where there are several."""
+    """The answer, after its run's name if there are several runs."""
     return of_each_run(analysis, {run.name: answer})[0]
 
 
 def settling(run: RunResults) -> str:
-    """Why the range of raters is wide, and what would narrow it."""
+    """A sentence on the further ratings that would narrow the range of raters needed."""
     found = need(run)
     if found.items_to_settle is None or found.fewest == found.most:
         return ""

@@ -132,7 +132,7 @@ class Bar:
 
 @dataclass(frozen=True)
 class Table:
-    """Cells are already formatted; `numeric` columns are aligned right."""
+    """A table whose cells are already formatted. Its `numeric` columns are aligned right."""
 
     title: str
     header: Sequence[str]
@@ -151,7 +151,7 @@ class Section:
 
 
 def with_content(blocks: Iterable[Block]) -> list[Block]:
-    """Without the blocks that show nothing, and the headings that are then left over nothing."""
+    """The blocks that show something, and only the headings that stand over one."""
     kept = [each for each in blocks if not _is_empty(each)]
     return [
         each

@@ -41,7 +41,7 @@ PAGES = {
 
 @dataclass(frozen=True)
 class Card:
-    """`tone` colours the verdict; `lines` are the numbers that always go with its words.
+    """A verdict in the colour of its `tone`, with the `lines` of numbers that always go with it.
 
     `doubt` names the other verdicts that the interval covers, and is shown wherever the verdict is.
     """
@@ -188,7 +188,7 @@ def cut_offs_text(analysis: Analysis, *alike: Analysis) -> str:
 
 
 def size_text(analysis: Analysis) -> str:
-    """Of one question."""
+    """One question's size in words: its runs, items, raters and ratings."""
     question, runs = analysis.question, analysis.question.runs
     parts = [
         counted(len(runs), "run"),
@@ -262,7 +262,7 @@ def _stability_lines(analysis: Analysis) -> tuple[str, ...]:
 
 
 def _replicability_lines(analysis: Analysis) -> tuple[str, ...]:
-    """An interval always follows its own number."""
+    """The card's lines on xRR, with each interval straight after its own number."""
     pairs = analysis.pairs
     normalized = estimate_lines("Normalized xRR", [pair.normalized for pair in pairs])
     raw = estimate_lines("xRR", [pair.replication.xrr for pair in pairs])
@@ -276,7 +276,7 @@ def _replicability_lines(analysis: Analysis) -> tuple[str, ...]:
 
 
 def _power(analysis: Analysis) -> Card:
-    """The forecast leads, as it is the number to plan with."""
+    """The card on power. The forecast leads, as it is the number to plan with."""
     published, forecast = verdicts.papers_power(analysis), verdicts.forecast_power(analysis)
     target, hopeful = analysis.settings.target, [run for run in analysis.runs if not run.forecast.doubt]
     limited = any(run.power.raters and run.power.pool_limited for run in analysis.runs)

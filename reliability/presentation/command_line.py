@@ -4,7 +4,7 @@ import inspect
 import re
 import shlex
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
@@ -37,21 +37,27 @@ _METHODS = {
     "--queue": "Scorecard.to_queue",
     "--json": "Scorecard.to_json",
 }
-_QUOTE_OR_FLAG = re.compile(r"“[^”]*”|--[a-z]+(?:-[a-z]+)*")
+_TITLES = {
+    flag(name): f"“{about.title}”"
+    for owner in (ReadOptions, Settings)
+    for name, about in options_of(owner).items()
+}
+# A flag is a word of its own, outside quotes: a file may be called "may--level.csv".
+_QUOTE_OR_FLAG = re.compile(r"“[^”]*”|(?<![\w./-])--[a-z]+(?:-[a-z]+)*+(?!\.?\w)")
 
 
 def without_flags(message: str) -> str:
-    """A message for people who see controls and not flags. What it quotes from their files stays as it is."""
-    titles = {
-        flag(name): about.title
-        for owner in (ReadOptions, Settings)
-        for name, about in options_of(owner).items()
-    }
-    return re.sub(
-        r"“[^”]*”|--[a-z-]+",
-        lambda found: f"“{titles[found[0]]}”" if found[0] in titles else found[0],
-        message,
-    )
+    """The message with the title of a page's control for each flag. The user's own text stays as it is."""
+    return _renamed(message, _TITLES)
+
+
+def in_keywords(message: str) -> str:
+    """The message with Python's keyword or method for each flag. The user's own text stays as it is."""
+    return _renamed(message, _METHODS | {each: f"{name}=" for each, name in _KEYWORDS.items()})
+
+
+def _renamed(message: str, names: Mapping[str, str]) -> str:
+    return _QUOTE_OR_FLAG.sub(lambda found: names.get(found[0], found[0]), message)
 
 
 class PageVoice(Voice):
@@ -103,7 +109,7 @@ def arguments(chosen: Any, beyond: Any = None) -> Iterator[str]:
 
 
 def _pair_text(pair: tuple[str, str], form: str) -> str:
-    """A choice for one file or question keeps its own equals signs, as in `tone:rename=a=b`."""
+    """A NAME=VALUE as it is typed. One for a file or question keeps its own "=": `tone:rename=a=b`."""
     return "=".join(pair) if ":OPTION=" in form and '"' not in pair[1] else join_list(pair, "=")
 
 
@@ -116,19 +122,8 @@ def _edit_arguments(edits: Sequence[Edit]) -> Iterator[str]:
             yield from ("--groups-as-runs", edit.names[0])
         else:
             for name in edit.names:
-                yield from (
-                    flag(edit.kind.removesuffix("s")),
-                    whose + name + (f"@{edit.run}" if edit.run else ""),
-                )
-
-
-def in_keywords(message: str) -> str:
-    """What it quotes from the user's data stays as it is."""
-
-    def reworded(found: re.Match[str]) -> str:
-        return f"{_KEYWORDS[found[0]]}=" if found[0] in _KEYWORDS else _METHODS.get(found[0], found[0])
-
-    return _QUOTE_OR_FLAG.sub(reworded, message)
+                yield flag(edit.kind.removesuffix("s"))
+                yield f"{whose}{name}@{edit.run}" if edit.run else whose + name
 
 
 def naming_keywords(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
@@ -148,7 +143,7 @@ def naming_keywords(function: Callable[Parameters, Result]) -> Callable[Paramete
 
 
 def warn(messages: Iterable[str], category: type[Warning] = InputWarning) -> None:
-    """At the caller's own line, however deep in the package it comes from."""
+    """Give each message as a warning at the caller's own line, however deep in the package it arises."""
     frame, level = inspect.currentframe(), 1
     while frame and Path(frame.f_code.co_filename).is_relative_to(_PACKAGE):
         frame, level = frame.f_back, level + 1

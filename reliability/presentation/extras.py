@@ -21,7 +21,7 @@ def coefficient_value(name: str, found: Estimate) -> str:
 
 
 def available(analysis: Analysis) -> list[str]:
-    """Those that apply to this question."""
+    """The names of the further statistics that apply to this question."""
     found = [name for name in COEFFICIENTS if any(name in run.coefficients for run in analysis.runs)]
     scale, has_pairs = analysis.question.scale, any(map(rater_pairs, analysis.runs))
     return [
@@ -37,7 +37,7 @@ def chosen(analysis: Analysis) -> list[str]:
 
 
 def statistics(analysis: Analysis) -> Iterator[tuple[str, str, str]]:
-    """Each one's title, run, and value with its interval."""
+    """The title, run, and value with its interval, of each further statistic that was chosen."""
     for name in chosen(analysis):
         for run in (run for run in analysis.runs if name in run.coefficients):
             title = coefficient_title(name, run.weights_of(name))

@@ -23,14 +23,14 @@ def signed(value: float | None) -> str:
 
 
 def measure(value: float | None) -> str:
-    """A quantity in the task's own unit, which may be tiny or huge."""
+    """A quantity in the task's own unit as text, however tiny or huge."""
     if value is None or is_missing(value):
         return NOTHING
     return f"{value:z,.2f}" if value == 0 or 0.05 <= abs(value) < 1e9 else f"{value:.2g}"
 
 
 def span_in_units(values: Iterable[float | None]) -> str:
-    """Both ends with as many decimals as the smaller needs."""
+    """A span as text, with as many decimals at both ends as the smaller needs."""
     defined = [value for value in values if value is not None]
     smallest = min((abs(value) for value in defined if value), default=1)
     return span_of(defined, f"z,.{2 if smallest >= 0.05 else 1 - math.floor(math.log10(smallest))}f")
@@ -79,7 +79,7 @@ def with_interval(found: Estimate) -> str:
 
 
 def in_units(found: Estimate) -> str:
-    """As `with_interval`, for a quantity in the task's own unit."""
+    """A quantity in the task's own unit as text, with its interval."""
     if found.value is None:
         return "undefined"
     return measure(found.value) + (

@@ -405,7 +405,7 @@ COLUMN_QUESTIONS = {
 
 
 def coefficient_title(name: str, weights: str | None) -> str:
-    """Two coefficients take the level's own weights, and must say which."""
+    """A coefficient's title, which names the weights where it takes the level's own."""
     if name == "gwet_ac":
         return f"Gwet’s AC2, {weights} weights" if weights else "Gwet’s AC1"
     if name == "cohen_kappa":
@@ -431,5 +431,5 @@ def meaning(*keys: str) -> str:
 
 
 def explained(*keys: str) -> str:
-    """Each meaning after its name, for where that does not stand beside it."""
+    """The meanings of some terms, each after its name."""
     return " ".join(f"{term(key).title}: {term(key).meaning}" for key in keys)

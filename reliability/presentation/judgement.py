@@ -33,7 +33,7 @@ _TONES = {"single ratings": "good", "final labels": "good", "label shares": "mix
 
 @dataclass(frozen=True)
 class Judgement:
-    """`steps` are the findings to act on first, and `others` the rest."""
+    """What the labels are fit for. `steps` are the findings to act on first, and `others` the rest."""
 
     headline: str
     tone: str

@@ -20,7 +20,7 @@ def verdict(found: Judge, margin: float) -> str:
 
 
 def why(found: Judge, margin: float) -> str:
-    """The rest of a sentence about the judge."""
+    """Why a judge can or cannot stand in for a rater, as a sentence that lacks its subject."""
     test = f"the alt-test at a margin of {margin:g}"
     if found.test.passes is False:
         return f"fails {test}: it wins against {_wins(found.test)}, and half is needed."

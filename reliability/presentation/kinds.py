@@ -34,7 +34,7 @@ class Finding:
 
     @property
     def grounds(self) -> str:
-        """What follows the action, where that leads."""
+        """The title, text and effect as one passage, to follow the action."""
         return f"{self.title}. {self.text} {self.effect}"
 
     @property
@@ -47,7 +47,7 @@ def focus_on(pair: PairResults) -> dict[str, object]:
 
 
 def in_runs(analysis: Analysis, runs: Iterable[RunResults]) -> str:
-    """Nothing, where there is only one."""
+    """A phrase that names some runs, such as " in all 3 runs"; blank in a study of one run."""
     named = [run.name for run in runs]
     if len(named) == len(analysis.runs) > 2:
         return f" in all {len(named)} runs"

@@ -38,7 +38,7 @@ def _results(analysis: Analysis) -> list[str]:
 
 
 def _of_several(analysis: Analysis) -> Iterator[str]:
-    """Each statistic once, with its value for every question."""
+    """The sentences on several questions: each statistic once, with its value for every question."""
     study, questions = analysis.study, analysis.each
     by = f" by {counted(len(study.all_raters), 'rater')}" if len(study.all_raters) > 1 else ""
     repeated = f" in {len(study.all_runs)} runs" if len(study.all_runs) > 1 else ""

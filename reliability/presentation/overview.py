@@ -120,7 +120,7 @@ def overview(analysis: Analysis) -> Overview:
 
 
 def as_table(found: Overview) -> Table:
-    """In plain text, with each verdict beside its main number."""
+    """The overview as a table of plain text, with each verdict beside its main number."""
     rows = [
         [
             row.name,
@@ -137,7 +137,7 @@ def as_table(found: Overview) -> Table:
 
 
 def _steps(ordered: list[Analysis]) -> list[tuple[str, Finding]]:
-    """An action that several questions call for is given once."""
+    """The first step for each of the weakest questions. An action that several call for is given once."""
     in_need = sorted(ordered, key=lambda each: -USES.index(fitness(each).use or "not yet"))
     firsts: dict[str, list[tuple[str, Finding]]] = {}
     for each in in_need[:MOST_ADVISED]:

@@ -52,7 +52,7 @@ class Origins:
 
     @lazy
     def run_aliases(self) -> dict[str, str]:
-        """For each run that such a file or a rater has named, with those that were pooled or left out."""
+        """A number for each run that is named after a person, even if it was pooled or left out."""
         options, judges = self.study.options, self._judges
         stems = {_stem(name): alias for name, alias in self.file_aliases.items() if _stem(name) not in judges}
         runs = list(dict.fromkeys([*self.study.original.all_runs, *self.study.all_runs]))
@@ -73,7 +73,7 @@ class Origins:
 
     @lazy
     def batch_aliases(self) -> dict[str, str]:
-        """All are numbered or none, as their names put them in order."""
+        """A number for every batch if any may be named after a person, so that they stay in order."""
         personal = {*map(_stem, self.file_aliases), *(self.raters - self._shared_batches)}
         batches = sorted(self._batches, key=natural) if personal & self._batches else []
         return {name: f"batch {nth}" for nth, name in enumerate(batches, start=1)}
@@ -131,7 +131,7 @@ class Origins:
 
     @lazy
     def _shared_runs(self) -> set[str]:
-        """Those that hold the work of more people than they have files."""
+        """The runs that hold the work of more people than they have files."""
         renamed = dict(self.study.options.rename_run)
         files = Counter(renamed.get(stem, stem) for stem in (_stem(each.name) for each in self.study.sources))
         return {
@@ -151,7 +151,7 @@ class Origins:
 
     @lazy
     def _shared_batches(self) -> set[str]:
-        """Of those that have the name of a file or a rater."""
+        """The batches that are named like a file or a rater, but hold several people's work."""
         named = self._batches & {*self.raters, *(_stem(each.name) for each in self.study.sources)}
         return {
             name
@@ -204,7 +204,7 @@ def _stem(file: str) -> str:
 
 
 def _is_by_more_than(people: int, records: Records) -> bool:
-    """Where no rater is named, each person is taken to rate an item once."""
+    """Whether more than that many people gave the ratings. An unnamed one rates an item once."""
     if not len(records):
         return False
     rater, weights = records["rater"], records.weights()
@@ -216,7 +216,7 @@ def _is_by_more_than(people: int, records: Records) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Privacy(PageVoice):
-    """`study` is the one that was read, and not its `anonymous` form."""
+    """What a report may show of a study's names. `study` is as read, and not its `anonymous` form."""
 
     study: Study
     show_raters: bool = False
@@ -224,7 +224,7 @@ class Privacy(PageVoice):
 
     @lazy
     def aliases(self) -> dict[str, str]:
-        """Raters by number, in the study's order."""
+        """A number for each rater, in the study's order."""
         raters = [] if self.show_raters else self.study.original.all_raters
         return {name: f"rater {nth}" for nth, name in enumerate(raters, start=1)}
 
@@ -261,7 +261,7 @@ class Privacy(PageVoice):
         return "The items’ keys may be their texts, so they are printed only when item texts are shown."
 
     def name(self, name: str) -> str:
-        """That of a run, a question or a column, if it may be shown."""
+        """The name of a run, a question or a column, or a placeholder if it may not be shown."""
         return name if self._may_show(name) else _HIDDEN
 
     def notice(self, notice: Notice) -> str:
@@ -308,7 +308,7 @@ class Privacy(PageVoice):
         return self._with_file_aliases(without_flags(_QUOTE.sub(self._requoted, message)))
 
     def _requoted(self, found: re.Match[str]) -> str:
-        """The quoted text may be anything: a rater, a file, a heading or a cell."""
+        """A quotation as it may be shown. It may be anything: a rater, a file, a heading or a cell."""
         text = found[1]
         if text in self._origins.raters:
             return self.raters([text])
@@ -345,7 +345,7 @@ class _Anonymous(Analysis):
 
 @lazy
 def anonymous(analysis: Analysis) -> Analysis:
-    """The analysis itself where it holds no such name, as then nothing has to be computed again."""
+    """The same results with numbers for the runs and batches that may be named after a person."""
     study = analysis.study if isinstance(analysis, _Anonymous) else _renamed(analysis.study)
     return analysis if study is analysis.study else _Anonymous(study, analysis.settings)
 

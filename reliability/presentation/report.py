@@ -46,7 +46,7 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Report:
-    """Page one is the overview, or else the only sheet.
+    """A whole report as data. Page one is the overview, or else the only sheet.
 
     `cautions` are the warnings that it must not go without. `opening` is the task, and the whole
     of what a heading or the footer had to shorten. The `leading` sections come before the questions' sheets.
@@ -65,7 +65,7 @@ class Report:
 
 
 def possible_sections(study: Study) -> list[str]:
-    """Those that could hold anything for this study."""
+    """The keys of the sections that could hold anything for this study."""
     questions, has_runs = study.by_name.values(), len(study.all_runs) > 1
     applies = {
         "systems": study.has_systems,

@@ -137,7 +137,7 @@ def what_changed(batch: Batch, voice: Voice = PLAIN) -> str:
 
 
 def has_drifted(batch: Batch) -> bool:
-    """Its recurring items were rated clearly otherwise than agreement within the batch allows."""
+    """Whether a batch's recurring items agree with earlier ratings clearly less than its raters agree."""
     drift = batch.drift
     return drift is not None and drift.high is not None and drift.high < (batch.alpha.low or -1)
 

@@ -29,7 +29,7 @@ _WRITERS: dict[str, Callable[[Any], str]] = {
 
 
 def bar(votes: Votes, characters: int) -> Bar:
-    """In the labels' own order. `characters` is how much text the whole bar could hold."""
+    """An item's votes as one bar, in the labels' order. `characters` is how much text the bar could hold."""
     total = sum(count for _, _, count in votes.parts)
     parts = sorted(sorted(votes.parts, key=lambda part: -part[2])[:MOST_SEGMENTS])
     return Bar(
@@ -46,7 +46,7 @@ def bar(votes: Votes, characters: int) -> Bar:
 
 
 def _fitted(name: str, count: float, room: float) -> str:
-    """A number is never cut, as it would read as another."""
+    """As much of a label and its count as fits. A number is never cut, as it would read as another."""
     for text in (f"{name} ({count:,.0f})", name):
         if width(text) <= room:
             return text
@@ -66,7 +66,7 @@ def term_of(column: str) -> Term:
 
 
 def readable(frame: pd.DataFrame) -> pd.DataFrame:
-    """Without the columns that are empty, and with each pair of bounds as one `_interval` column."""
+    """The table without its empty columns, and with each pair of bounds as one `_interval` column."""
     columns = {}
     for name in frame.columns:
         values = frame[name]
@@ -94,14 +94,14 @@ def readable(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def with_titled_runs(frame: pd.DataFrame) -> pd.DataFrame:
-    """For a download: columns keep their keys, but a run's own column gets the run's name."""
+    """The table for a download: columns keep their keys, but a run's own gets the run's name."""
     return frame.rename(
         columns=lambda name: term_of(name).title if name.startswith((RUN_COLUMN, RUN_NUMBER)) else name
     )
 
 
 def written(column: str, value: Any) -> str:
-    """For a page, where a long text is shortened."""
+    """A cell's value as a page shows it, with a long text shortened."""
     return shorten(_in_full(column, value), LONGEST_CELL)
 
 
@@ -110,7 +110,7 @@ def _in_full(column: str, value: Any) -> str:
 
 
 def printed(title: str, frame: pd.DataFrame, columns: str = "", *, most: int = 200, note: str = "") -> Table:
-    """For paper: the named columns or all, with intervals in brackets, and a note on any cut rows."""
+    """A table for paper: the named columns or all, intervals in brackets, and a note on any cut rows."""
     shown = readable(frame.head(most))
     names = [
         name for name in columns.split() or shown.columns if name in shown and not name.endswith("_interval")

@@ -22,7 +22,7 @@ def up_to_date(manifest: Manifest, ratings: int) -> Manifest:
 
 
 def _from_format_1(old: Manifest, ratings: int) -> Manifest:
-    """It held one question, without a name, and its notices as sentences."""
+    """Format 2's manifest from format 1's, which had one unnamed question and notices as sentences."""
     chosen = old["options"].get("label", ())
     name = chosen[0] if len(chosen) == 1 else UNNAMED
     notices = [_with_disclosure(each) for each in old["notices"]]
@@ -42,7 +42,7 @@ def _from_format_1(old: Manifest, ratings: int) -> Manifest:
 
 
 def _with_disclosure(notice: Manifest) -> Manifest:
-    """A choice that changed the numbers began "As chosen", and must still be stated in the reports."""
+    """A format 1 notice with its `stated` sentence, if it was a choice that changed the numbers."""
     message, code = str(notice["message"]), notice["code"]
     if code in ("positive", "reference", "missing"):
         rest = message.removeprefix("As chosen, ")

@@ -121,7 +121,7 @@ def notice_from_dict(saved: dict[str, Any]) -> Notice:
 
 
 def is_sound(study: Study) -> bool:
-    """Some damage raises a LookupError, a TypeError or a ValueError instead."""
+    """Whether the reader could have made this study. Damage may raise Lookup-, Type- or ValueError."""
     options, main = study.options, study.main
     facts = [*(ITEM_FACT + name for name in options.by), *(RATER_FACT + name for name in options.group)]
     return (

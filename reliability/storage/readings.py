@@ -102,7 +102,7 @@ def numbers_of(study: Study) -> str:
 
 
 def _row_hashes(question: Question, keys: tuple[str, ...]) -> Hashes:
-    """A blank cell counts as a missing column does."""
+    """A hash of each rating's cells under some keys. A blank cell counts as a missing column does."""
     records = question.records
     rows = np.zeros(len(records), dtype=np.uint64)
     for key in (each for each in keys if each in records):
@@ -183,7 +183,7 @@ def readings_like(kept: KeptReading, sources: list[Source], options: ReadOptions
 
 
 def _of_shape(shape: str, sources: list[Source], options: ReadOptions, item: str) -> Iterator[Found]:
-    """After the first of them, only the next few readings are tried."""
+    """The readings that have this shape. After the first of them, only the next few are tried."""
     last, questions_read = _MOST_TRIED, 0
     for nth, table in enumerate(_tables(sources, options)):
         if nth > last or (nth > _FEWEST_TRIED and questions_read > _QUESTIONS_READ):

@@ -33,7 +33,7 @@ def new_id() -> str:
 
 @dataclass(frozen=True)
 class KeptFile:
-    """The `id` outlasts a corrected content. `place` orders the files."""
+    """One of a study's files. Its `id` outlasts a corrected content, and `place` orders the files."""
 
     id: str
     place: int
@@ -51,7 +51,7 @@ class KeptEdit:
 
 @dataclass(frozen=True)
 class Recipe:
-    """`provenance` knows each run as the files do, so that renaming a run leaves it in place."""
+    """All that a user gave and chose. `provenance` names runs as the files do, so it outlasts a renaming."""
 
     files: tuple[KeptFile, ...] = ()
     options: ReadOptions = field(default_factory=ReadOptions)
@@ -91,7 +91,7 @@ def to_entries(recipe: Recipe) -> Entries:
 
 
 def from_entries(entries: Entries) -> Recipe:
-    """Raises `UnknownEntryError`, or one of `DAMAGE`."""
+    """The recipe that some entries describe. Raises `UnknownEntryError`, or one of `DAMAGE`."""
     grouped: dict[str, Entries] = {}
     for key, value in entries.items():
         part, _, name = key.partition("/")

@@ -32,7 +32,7 @@ _PASSING = ("settings/seed", "settings/budget", "settings/fail_under")
 
 @dataclass(frozen=True)
 class Originals:
-    """`contents` has each file's bytes under its SHA-256. `stated` is that of a `KeptReading`."""
+    """A study's own files, as bytes by SHA-256, with its recipe and its `KeptReading.stated`."""
 
     recipe: Recipe
     contents: Mapping[str, bytes]
@@ -53,7 +53,7 @@ def carries_originals(name: str, data: bytes) -> bool:
 
 
 def originals_in(name: str, data: bytes) -> Originals | None:
-    """None unless they are all there and whole."""
+    """The originals that a saved study carries; None unless they are all there and whole."""
     try:
         with unpacking(name), open_zip(name, data) as archive:
             recipe = from_entries(json.loads(archive.read(RECIPE)))
@@ -93,7 +93,7 @@ def carried_originals(study: Study, settings: Settings) -> Originals | None:
 
 
 def to_saved_study(study: Study, settings: Settings, originals: Originals | None = None) -> bytes:
-    """The ratings are stored as read, and the edits beside them, so that those can still be undone."""
+    """A saved study's bytes: the ratings as read, and beside them the edits, which can be undone."""
     original = study.original
     questions = original.by_name.values()
     records = Records.concat(
@@ -197,7 +197,7 @@ def _has_ratings_of(old: Study, new: Study) -> bool:
 
 
 def _are_among(old: Records, new: Records) -> bool:
-    """Runs may have been renamed, and added ratings can change a label's commonest spelling."""
+    """Whether all old ratings are among the new, whatever their runs are called or labels spelled."""
     both = Records.concat([old, new])
     both = both.put(label=both["label"].map(lambda label: str(identity(label))))
     distinct, row = distinct_rows(*(both[key].codes for key in old.columns if key != "run"))

@@ -38,7 +38,7 @@ def source_of_bytes(name: str, data: bytes, encoding: str | None = None) -> Sour
 
 
 def kept_source(name: str, data: bytes) -> Source:
-    """With its bytes. One that is no text in the guessed encoding waits for the right one."""
+    """A source that keeps its bytes. If they cannot be decoded, it waits for the right encoding."""
     try:
         return replace(source_of_bytes(name, data), data=data)
     except EncodingError:
@@ -79,7 +79,7 @@ def encoding_of(name: str, options: ReadOptions) -> str | None:
 
 
 def as_sources(given: Any, options: ReadOptions = ReadOptions()) -> list[Source]:
-    """Paths, data frames or studies: one, a list, or a mapping from run names."""
+    """Sources from paths, data frames or studies: one, a list, or a mapping from run names."""
     if isinstance(given, dict):
         return [_as_run(_as_source(each, str(name), options), str(name)) for name, each in given.items()]
     single = isinstance(given, str | PathLike | Study | Source) or hasattr(given, "columns")
@@ -99,7 +99,7 @@ def as_sources(given: Any, options: ReadOptions = ReadOptions()) -> list[Source]
 
 
 def as_published(given: Any) -> Any:
-    """With each file or data frame of published scores replaced by the scores in it."""
+    """The settings with each file or data frame of published scores replaced by the scores in it."""
     if isinstance(given, Mapping):
         return given
     return [
@@ -114,7 +114,7 @@ def as_published(given: Any) -> Any:
 
 
 def file_names(paths: Sequence[str | PathLike[str]]) -> list[str]:
-    """Files of the same name are told apart by their folders."""
+    """Each path's file name, with its folder where two would be the same."""
     uses = Counter(Path(path).name for path in paths)
     return [
         path.name if uses[path.name] == 1 else f"{path.resolve().parent.name}/{path.name}"

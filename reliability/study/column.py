@@ -18,7 +18,7 @@ NO_GROUP = -1
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """`values` are distinct, and some may be unused. A blank cell is the empty text."""
+    """Cells of text, as codes into distinct `values` of which some may be unused. A blank cell is ""."""
 
     codes: Ints
     values: list[str]
@@ -31,7 +31,7 @@ class Column:
 
     @classmethod
     def coded(cls, codes: Ints, texts: Iterable[str]) -> Column:
-        """From codes into `texts`, which may repeat."""
+        """A column from codes into `texts`, which may repeat."""
         return cls.of(texts).take(codes)
 
     @classmethod
@@ -70,7 +70,7 @@ class Column:
 
     @property
     def as_written(self) -> Column:
-        """With the white space and line ends that the file had, on which offsets depend."""
+        """The column with the white space and line ends that the file had, on which offsets depend."""
         return self
 
     def cells(self) -> list[str]:
@@ -83,7 +83,7 @@ class Column:
         return self.respelled(list(map(change, self.values)))
 
     def respelled(self, texts: list[str]) -> Column:
-        """With another text for each of the `values`."""
+        """The column with another text for each of its `values`."""
         return self if texts == self.values else Column.coded(self.codes, texts)
 
     def where(self, test: Callable[[str], object]) -> Mask:
@@ -121,12 +121,12 @@ class Column:
         return found
 
     def compact(self) -> Column:
-        """Without the unused values."""
+        """The column without its unused values."""
         used = np.flatnonzero(self.frequencies)
         return self if len(used) == len(self.values) else self._in_order(used)
 
     def sorted(self) -> Column:
-        """With the used values by length and then code point, which is numeric order for plain IDs."""
+        """The column with its used values by length and then code point: numeric order for plain IDs."""
         used = np.flatnonzero(self.frequencies)
         texts = self.values if len(used) == len(self.values) else self._texts(used)
         return self._in_order(used[_by_length_and_text(texts)])
@@ -174,7 +174,7 @@ def _by_length_and_text(texts: list[str]) -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class Grouping:
-    """`names` are in natural order, and each has members. `codes` has each row's group, or `NO_GROUP`."""
+    """Rows in groups, with `names` in natural order. `codes` has each row's group, or `NO_GROUP`."""
 
     names: list[str]
     codes: Ints

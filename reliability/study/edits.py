@@ -28,7 +28,7 @@ REASONS = {
 
 @dataclass(frozen=True)
 class Edit:
-    """`names` are labels, raters or one attribute; `into` is the name of merged labels.
+    """One change to a study. `names` are labels, raters or one attribute; `into` names merged labels.
 
     Without a `question`, labels are the main question's, and raters and groups are those of all.
     Without a `run`, raters leave every run.
@@ -137,7 +137,7 @@ def _groups_as_runs(records: Records, attribute: str, judges: tuple[str, ...]) -
 def then_renamed(
     renamed: Mapping[str, str], old: Collection[str], new: str, written: Collection[str]
 ) -> dict[str, str]:
-    """`old` are labels as they now appear, and `written` those that the files have."""
+    """The renamings after one more. `old` are labels as they now appear, `written` as in the files."""
     earlier = {before: new if now in old else now for before, now in renamed.items()}
     own = {
         name: new for name in old if name not in renamed and (name in written or name not in renamed.values())

@@ -112,7 +112,7 @@ def _bounded(name: str, about: Option, value: Any) -> float:
 
 
 def _entries(value: Any) -> Iterator[Any]:
-    """A mapping may be nested, as in {"tone": {"level": "ordinal"}}, for pairs of the form NAME:OPTION."""
+    """The entries of an option of pairs. {"tone": {"level": "ordinal"}} gives one named "tone:level"."""
     if not isinstance(value, Mapping):
         yield from [value] if isinstance(value, str) else value or ()
         return
@@ -141,7 +141,7 @@ def as_texts(name: str, value: Any) -> list[str]:
 
 
 def _two_parts(entry: str, about: Option) -> tuple[str, ...]:
-    """Either part may itself hold "=", as in `1 = Very dull=1` and `tone:rename=a=b`."""
+    """A pair's name and value. Either may hold "=", as in `1 = Very dull=1` and `tone:rename=a=b`."""
     if ":OPTION=" in about.placeholder and (found := _CHOICE_FOR_ONE.fullmatch(entry)):
         return found.groups()
     parts = split_list(entry, "=")

@@ -258,7 +258,7 @@ class ReadOptions:
         return KINDS[self.level] if self.level else NOMINAL
 
     def adding(self, more: Mapping[str, Any]) -> ReadOptions:
-        """With further options, as on a command line: a repeatable one gets more values."""
+        """These options and some more, as on a command line: a repeatable one gets more values."""
         about = options_of(self)
         joined: dict[str, Any] = {
             name: tuple(dict.fromkeys([*getattr(self, name), *value]))
@@ -280,7 +280,7 @@ class ReadOptions:
         return replace(self, **self.own_choices(*file_names)) if self.in_file else self
 
     def for_question(self, name: str, questions: Sequence[str]) -> ReadOptions:
-        """Its own choices replace the plain ones, but words for no rating and renamings add up."""
+        """One question's options. Its own replace the plain ones, but `missing` and `rename` add up."""
         own = self._choices(self.in_question, lambda owner: find_name(owner, questions) == name)
         for key in own.keys() & {"missing", "rename"}:
             own[key] = tuple(dict.fromkeys([*getattr(self, key), *own[key]]))
@@ -340,7 +340,7 @@ def _owner_and_option(target: str) -> tuple[str, str]:
 
 
 def find_name(wanted: str, available: Sequence[str]) -> str | None:
-    """By its exact name; else by one that differs in case or punctuation, or lacks a platform's prefix."""
+    """The name that is meant: exact, else alike but for case, punctuation or a platform's prefix."""
     if wanted in available:
         return wanted
     for matches in (
@@ -365,7 +365,7 @@ def known_question(wanted: str, questions: Sequence[str]) -> str:
 
 
 def split_question(entry: str, questions: Sequence[str]) -> tuple[str | None, str]:
-    """ "tone:rude" is a label of the question "tone" only in a study of several that has that question."""
+    """The question, if any, and the rest of an entry such as "tone:rude" in a study of several."""
     for name in sorted(questions, key=len, reverse=True) if len(questions) > 1 else ():
         if entry.casefold().startswith(f"{name.casefold()}:"):
             return name, entry[len(name) + 1 :]

@@ -35,7 +35,7 @@ FIELDS = FACTS | BIASES
 
 @dataclass(frozen=True)
 class Provenance:
-    """A bias field says what was done about that bias. A run's fields override the dataset's."""
+    """How labels were collected, and what was done about each bias. A run's fields override the rest."""
 
     title: str = ""
     dataset: Mapping[str, str] = field(default_factory=dict)
@@ -43,7 +43,7 @@ class Provenance:
 
     @classmethod
     def of(cls, given: Mapping[str, Any] | str | PathLike[str]) -> Provenance:
-        """From a mapping in the form of `to_dict`, or a TOML or JSON file that holds one."""
+        """A provenance from a mapping in the form of `to_dict`, or a TOML or JSON file that holds one."""
         rest = dict(given if isinstance(given, Mapping) else read_config(given))
         title, runs = rest.pop("title", ""), rest.pop("runs", {})
         if not isinstance(runs, Mapping) or not all(isinstance(each, Mapping) for each in runs.values()):
@@ -61,7 +61,7 @@ class Provenance:
         }
 
     def with_field(self, run: str, key: str, text: str) -> Provenance:
-        """For one run, or for the dataset when `run` is blank."""
+        """A copy with one field set for a run, or for the dataset when `run` is blank."""
         described = self.to_dict()
         (described["runs"].setdefault(run, {}) if run else described)[key] = text
         return Provenance.of(described)

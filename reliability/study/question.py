@@ -45,7 +45,7 @@ class Scale:
 
     @classmethod
     def of(cls, texts: Sequence[str], level: Level, order: Sequence[str] = ()) -> tuple[Scale, Ints]:
-        """`scale_of_values`, by the name of the level."""
+        """The scale of some distinct labels at a named level, and each one's code on it."""
         return scale_of_values(KINDS[level], texts, order)
 
     @property
@@ -63,7 +63,7 @@ class Scale:
 
     @property
     def is_measurement(self) -> bool:
-        """Numbers so fine that an exact match, or any one value, says nothing."""
+        """Whether the labels are numbers so fine that an exact match says nothing."""
         return self.kind.measured and len(self.labels) > MOST_STEPS
 
     def aggregated_by(self, aggregate: Aggregate | None) -> Metric | None:
@@ -142,7 +142,7 @@ class Notation(Protocol):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Question:
-    """It is scored alone, on the items that were asked it. `memo` keeps its results."""
+    """One question and its ratings, scored alone on the items that were asked it. `memo` keeps results."""
 
     name: str
     records: Records
@@ -166,7 +166,7 @@ class Question:
         return code_of(self.kind).notation()
 
     def noting(self, notices: tuple[Notice, ...]) -> Question:
-        """With other notices, and all that has been worked out so far."""
+        """A copy with other notices, which keeps all that has been worked out so far."""
         noted = copy.copy(self)
         object.__setattr__(noted, "notices", notices)
         return noted
@@ -303,14 +303,14 @@ class Question:
 
 
 def _rows_of(codes: Ints, code: int) -> Ints | slice:
-    """A slice where the rows lie together, as it copies nothing."""
+    """The rows that have a code: a slice where they lie together, as it copies nothing."""
     rows = np.flatnonzero(codes == code)
     return slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] == len(rows) - 1 else rows
 
 
 @dataclass(frozen=True)
 class Decision:
-    """It holds for the item in every run. A set of labels is written as in the final labels.
+    """An item's final label, as a person decided it for every run. A set is written as in final labels.
 
     The label is kept as it was decided, so that undoing a merge gives it back.
     """

@@ -54,7 +54,7 @@ class Records:
         return key in self.columns
 
     def get(self, key: str) -> Column:
-        """The column, or blanks."""
+        """The column with this key, or a blank one."""
         return self.columns[key] if key in self.columns else Column.constant("", len(self))
 
     def take(self, rows: Ints | Mask | slice) -> Records:
@@ -94,7 +94,7 @@ def ratings_in(records: Records) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """The codes of `records` are those of the whole study; `value` codes each row on the study's scale."""
+    """One collection of ratings. `records` has the study's codes; `value` codes each row on its scale."""
 
     name: str
     records: Records
@@ -103,7 +103,7 @@ class Run:
     with_later_rounds: Run | None = None
 
     def first_round(self) -> Run:
-        """Later ratings were collected because of these, and would bias every measure of agreement."""
+        """The run without later rounds, which followed from the first and would bias agreement."""
         if "round" not in self.records or self.records["round"].distinct < 2:
             return self
         rounds = self.records["round"].numbers(lambda text: float(text or 1))
@@ -112,12 +112,12 @@ class Run:
 
     @property
     def whole(self) -> Run:
-        """With every round, as the final labels have it."""
+        """The run with every round, as the final labels have it."""
         return self.with_later_rounds or self
 
     @lazy
     def ratings(self) -> Ratings | None:
-        """None when the file does not say who rated."""
+        """The single ratings with their raters; None when the file does not say who rated."""
         item, rater = self.records["item"], self.records["rater"]
         if rater.filled < len(rater):
             return None

@@ -32,7 +32,7 @@ class CutOffs:
 
 @dataclass(frozen=True)
 class Thresholds:
-    """The defaults are the `rai` preset: a fit to the summary table of Inel, Draws and Aroyo (2023)."""
+    """The verdicts' cut-offs. The defaults, `rai`, fit the table of Inel, Draws and Aroyo (2023)."""
 
     name: str = "rai"
     alpha: CutOffs = CutOffs(0.50, 0.67)
@@ -51,7 +51,7 @@ PRESETS = {"rai": Thresholds(), "krippendorff": Thresholds("krippendorff", alpha
 
 
 def as_thresholds(given: Thresholds | str | PathLike[str] | Mapping[str, Any]) -> Thresholds:
-    """A preset's name, a TOML or JSON file, or a mapping like that file. Any gaps are filled from `rai`."""
+    """Cut-offs from a preset's name, a TOML or JSON file, or a mapping. Gaps are filled from `rai`."""
     if isinstance(given, Thresholds):
         return given
     if isinstance(given, Mapping):
@@ -225,12 +225,12 @@ class Settings:
             known_question(question, questions)
 
     def for_question(self, name: str, questions: Sequence[str], main: str) -> Settings:
-        """With only the gates that test that question."""
+        """The settings with only the gates that test one question."""
         gates = [gate[1:] for gate in self.gates_on(questions, main) if gate[0] == name]
         return replace(self, fail_under=tuple(gates), published=self.published_for(name, questions, main))
 
     def published_for(self, name: str, questions: Sequence[str], main: str) -> Pairs:
-        """A score that names no question is the main one's."""
+        """One question's published scores. A score that names no question is the main one's."""
         named = ((*split_question(target, questions), score) for target, score in self.published)
         return tuple((system, score) for question, system, score in named if (question or main) == name)
 

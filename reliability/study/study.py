@@ -249,7 +249,7 @@ class Study:
 
     @property
     def left_out_questions(self) -> list[str]:
-        """Those that could not be scored."""
+        """The names of the questions that could not be scored."""
         names = (each.fields["question"] for each in self.file_notices if each.template == QUESTION_LEFT_OUT)
         return [name for name in names if name not in self.by_name]
 
@@ -299,7 +299,7 @@ class Study:
         return self.unedited or self
 
     def with_decisions(self, decisions: Iterable[Decision]) -> Study:
-        """A later decision on an item replaces an earlier one."""
+        """The study with more decisions. A later one on an item replaces an earlier one."""
         latest = {(each.question, each.item): each for each in (*self.decisions, *decisions)}
         return replace(self, decisions=tuple(latest.values()))
 
@@ -354,7 +354,7 @@ class Study:
         return study
 
     def _merged(self, edit: Edit, into: str) -> Study:
-        """A label that already has the new name is part of the merge, and is disclosed with it."""
+        """The study after a merge, which takes in a label that already has the new name."""
         question = self._targets(edit)[0]
         labels = question.scale.labels
         taken = into if into in labels else find(into, labels)

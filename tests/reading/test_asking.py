@@ -5,6 +5,7 @@ import json
 import os
 import pty
 import re
+import shlex
 import subprocess
 import sys
 
@@ -208,6 +209,23 @@ def test_the_command_line_needs_two_answers_at_most(cli, tmp_path):
         assert (result.exit_code, list(question)) == (2, ["asks", "readings"])
         command += question["readings"][0]["args"]
     assert json.loads(cli(*command).stdout)["runs"][0]["alpha"]["value"] == reference(frame, "ordinal")
+
+
+@pytest.mark.parametrize("level", [["--level", "interval"], ["--level=interval"]])
+def test_a_way_on_replaces_the_level_that_was_given(cli, tmp_path, level):
+    (tmp_path / "x.csv").write_text("item,rater,label\n1,a,1\n1,b,2\n2,a,3\n2,b,high\n3,a,1\n3,b,1\n")
+    command = ["score", tmp_path / "x.csv", *level, "--json", "-"]
+    refused = cli(*command)
+    (pasted,) = [line for line in refused.stderr.splitlines() if "--level nominal" in line]
+    assert "interval" not in pasted
+    (added,) = [each["args"] for each in json.loads(refused.stdout)["readings"] if "nominal" in each["args"]]
+    for words in (shlex.split(pasted)[1:], [*command, *added]):
+        assert json.loads(cli(*words).stdout)["level"] == "nominal"
+
+
+def test_a_files_name_is_not_taken_for_a_flag(tmp_path):
+    with pytest.raises(InputError, match=r"may--level\.csv"):
+        reliability.read(tmp_path / "may--level.csv")
 
 
 def test_on_a_terminal_the_user_picks_a_reading(tmp_path):

@@ -45,7 +45,7 @@ def other_aggregate(analysis: Analysis) -> Iterator[Finding]:
 
 
 def _short_of_target(analysis: Analysis) -> list[RunResults]:
-    """By the forecast, unless the reruns have shown the target to be met."""
+    """The runs that the forecast leaves short of the target; none if the reruns have met it."""
     if reruns_meet_the_target(analysis):
         return []
     hopeful = [run for run in analysis.runs if not run.forecast.doubt and not run.data.with_later_rounds]
@@ -156,7 +156,7 @@ def repeat_it(analysis: Analysis) -> Iterator[Finding]:
 
 
 def conclusion(analysis: Analysis, found: list[Finding]) -> Iterator[Finding]:
-    """What leads the findings when none of them says what to do."""
+    """The finding that leads the others when none of them says what to do."""
     fit, alpha = fitness(analysis), span_of(run.alpha.value for run in analysis.runs)
     if fit.use is None:
         yield Finding(

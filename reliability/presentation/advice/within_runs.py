@@ -76,7 +76,7 @@ def careless_raters(analysis: Analysis) -> Iterator[Finding]:
 
 
 def minor_carelessness(analysis: Analysis) -> Iterator[Finding]:
-    """The same finding, where it would change little and so comes later."""
+    """The finding on careless raters, where leaving them out would change little."""
     return iter(()) if patterns.flagged_raters_matter(analysis) else _flagged(analysis)
 
 

@@ -40,7 +40,7 @@ def by_run(
     note: str = "",
     statistic: str = "Alpha",
 ) -> Chart:
-    """Alpha for each row and run. `table` has a list for each run."""
+    """A chart of alpha for each row and run. `table` has a list for each run."""
     alt = f"{title}: {span_of(each.value for run in table for each in run)}."
     if len(runs) <= MOST_SERIES:
         series = [
@@ -59,7 +59,7 @@ def by_run(
 
 
 def run_axes(names: Sequence[str]) -> tuple[list[str], list[str]]:
-    """Runs as rows and as columns. Where their names would collide, the columns are numbers."""
+    """The runs' labels as rows and as columns. Where names would collide, the columns are numbers."""
     if len(names) <= MOST_NUMBERED or sum(map(len, names)) <= COLUMN_CHARACTERS:
         return list(names), list(names)
     numbers = [str(nth) for nth in range(1, len(names) + 1)]
@@ -67,12 +67,12 @@ def run_axes(names: Sequence[str]) -> tuple[list[str], list[str]]:
 
 
 def numbered(*rows: Sequence[int]) -> list[str]:
-    """Rows named by the numbers of their runs."""
+    """A label such as "1–3" for each row, from the numbers of its runs."""
     return ["–".join(str(run + 1) for run in row) for row in rows]
 
 
 def for_a_card(chart: Intervals) -> Intervals | None:
-    """Only as many rows as can be labelled there: the lowest and the highest."""
+    """The chart with only as many rows as a card can label: the lowest and the highest."""
     (series,) = chart.series
     rows = sorted(
         (row for row, each in enumerate(series.points) if each.value is not None),

@@ -12,7 +12,7 @@ PANELS_SHOWN = 25
 
 
 def forecast(analysis: Analysis, runs: Sequence[RunResults], *, measured: bool = True) -> Curve:
-    """Solid as far as the ratings observed, dashed beyond. A single run also shows its interval."""
+    """The forecast's chart: solid as far as the ratings observed, and dashed beyond."""
     target = analysis.settings.target
     last = max(PANELS_SHOWN, *(run.forecast.raters_for(target) or 0 for run in runs))
     lines = [line for run in runs for line in _forecast_lines(run, last, alone=len(runs) == 1)]

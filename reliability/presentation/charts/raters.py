@@ -20,7 +20,7 @@ MOST_RATERS, MOST_LABELS, MOST_ROWS = 12, 10, 25
 
 
 def weakest_raters(run: RunResults) -> Intervals:
-    """Raters with enough ratings come first, so that the chart is not filled with noise."""
+    """A chart of the raters who agree least. Those with too few ratings come last."""
     found = [each for each in profiles(run) if each.agreement.value is not None]
     shown = sorted(found, key=lambda each: (each.flag == "too few", each.agreement.number))[:MOST_RATERS]
     rows = [
@@ -49,7 +49,7 @@ def confusion_of(run: ItemRun, rater: str) -> Matrix:
 
 
 def rater_by_rater(pair: RaterPair, first: str, second: str, most: int = MOST_LABELS) -> Matrix:
-    """`first` and `second` are what to call the two."""
+    """A matrix of the items by the labels of two raters, called `first` and `second`."""
     return _crossed(
         f"Items by the labels of {first} and {second}", pair.table, pair.scale.shown, first, second, "", most
     )

@@ -79,7 +79,7 @@ class UnreadableStudyError(WorkspaceError):
 
 
 class NoSuchStudyError(WorkspaceError):
-    """One message for all causes, so that an address tells a stranger nothing."""
+    """The study cannot be opened. All causes get one message, so a stranger learns nothing."""
 
     def __init__(self) -> None:
         super().__init__("There is no such study. It was deleted, or it is not shared with you.")
@@ -98,7 +98,7 @@ class ConflictError(WorkspaceError):
 
 
 class Database:
-    """In a `folder`, which is made at the first write; or without one, in memory."""
+    """The workspace's tables: in a `folder`, which is made at the first write, or else in memory."""
 
     def __init__(self, folder: Path | None) -> None:
         self.folder = folder
@@ -107,7 +107,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        """Changes nothing, as the folder may be read-only: an older schema is migrated in a copy."""
+        """A connection that changes nothing, as the folder may be read-only. Migrations run on a copy."""
         with _as_disk_errors("read"), self._connection(create=False) as connection:
             with _transaction(connection, "DEFERRED"):
                 if _version(connection) == len(MIGRATIONS):
@@ -120,7 +120,7 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """One writer at a time, across all processes."""
+        """A connection in a transaction, with one writer at a time across all processes."""
         with _as_disk_errors("written"), self._connection(create=True) as connection:
             _version(connection)
             with _transaction(connection, "IMMEDIATE"):
@@ -147,7 +147,7 @@ class Database:
 
 
 def _make_private(folder: Path) -> None:
-    """A folder that holds other things keeps its permissions; what we put in it is private in any case."""
+    """Make a private folder. One that already holds other things keeps its permissions."""
     folder.mkdir(0o700, parents=True, exist_ok=True)
     if not any(folder.iterdir()) and folder.stat().st_mode & 0o077:
         folder.chmod(folder.stat().st_mode & 0o700)
@@ -171,7 +171,7 @@ def _transaction(connection: sqlite3.Connection, kind: str) -> Iterator[None]:
 
 
 def _version(connection: sqlite3.Connection) -> int:
-    """Asked at every use, as a newer server may share the folder."""
+    """The schema's version, asked at every use, as a newer server may share the folder."""
     version: int = connection.execute("PRAGMA user_version").fetchone()[0]
     if version > len(MIGRATIONS):
         raise NewerWorkspaceError(
@@ -205,7 +205,7 @@ class ContentsOnDisk:
         self._folder = folder
 
     def get(self, sha256: str) -> bytes | None:
-        """None when it is missing or damaged."""
+        """A file's bytes; None when it is missing or damaged."""
         try:
             data = (self._folder / sha256).read_bytes()
         except OSError:
@@ -233,7 +233,7 @@ class ContentsOnDisk:
             (self._folder / name).unlink(missing_ok=True)
 
     def _sync_names(self) -> None:
-        """Or a power cut could leave the database naming a file that is not there."""
+        """Flush the folder, or a power cut could leave the database naming a missing file."""
         if os.name == "posix":
             descriptor = os.open(self._folder, os.O_RDONLY)
             try:

@@ -36,7 +36,7 @@ class Clash:
 
 
 class Journal:
-    """A change holds here at once. While the disk fails, it waits in `unwritten` and is tried again.
+    """One tab's copy of a study. While the disk fails, a change waits in `unwritten` and is tried again.
 
     What went wrong is left for the page to say: in `disk_trouble`, `refusal` and `clashes`.
     """
@@ -75,7 +75,7 @@ class Journal:
 
     @property
     def is_trial(self) -> bool:
-        """It was opened to look at, and is written only once it is changed."""
+        """Whether the study was opened only to look at, and is not written until it is changed."""
         return self._is_trial
 
     @property
@@ -108,7 +108,7 @@ class Journal:
     def record(
         self, recipe: Recipe, summary: str, contents: Mapping[str, bytes] = {}, *, as_trial: bool = False
     ) -> None:
-        """`contents` are the bytes of new files, by their SHA-256."""
+        """Record a change. `contents` are the bytes of new files, by their SHA-256."""
         if new := differences(self.recipe, recipe):
             self._make(new, summary, contents, recipe=recipe, as_trial=as_trial)
 
@@ -116,7 +116,7 @@ class Journal:
         return bool(change.new) and all(self._entries.get(key) == each for key, each in change.new.items())
 
     def undo(self, change: Change) -> None:
-        """Asking twice does it once."""
+        """Undo a change. Asking twice does it once."""
         if change.id in undone(self.history):
             return
         if not self.can_undo(change):
@@ -213,7 +213,7 @@ class Journal:
             self._write_readings()
 
     def _write_readings(self) -> None:
-        """They are nobody's work, so a disk that refuses them is no trouble to report."""
+        """Store the readings. They are nobody's work, so a disk that refuses them is not reported."""
         with suppress(WorkspaceError):
             for inputs in list(self._unwritten_readings) if self.is_kept else ():
                 self.shelf.keep_reading(self.id, inputs, self._unwritten_readings[inputs])

@@ -44,7 +44,7 @@ _MATCHING = "instr(casefold(title), casefold(:text)) AND (:demos OR NOT is_demo)
 
 @dataclass(frozen=True)
 class Change:
-    """`old` and `new` hold only the entries that it touched; None is an absent one."""
+    """One change to a study. `old` and `new` hold only the entries that it touched; None is an absent one."""
 
     id: str
     time: float
@@ -68,14 +68,14 @@ def undone(history: Sequence[Change]) -> set[str]:
 
 
 def to_undo(history: Sequence[Change], person: str) -> Change | None:
-    """That person's latest change that still stands."""
+    """A person's latest change that still stands."""
     gone = undone(history)
     standing = (each for each in reversed(history) if not each.undoes and each.id not in gone)
     return next((each for each in standing if each.person == person), None)
 
 
 def to_redo(history: Sequence[Change], person: str) -> Change | None:
-    """Their latest undoing that still stands, unless they have changed something since."""
+    """A person's latest undoing that still stands, unless they have changed something since."""
     gone, undoings = undone(history), {each.id for each in history if each.undoes}
     for change in (each for each in reversed(history) if each.person == person):
         if not change.undoes:
@@ -120,7 +120,7 @@ class Stored:
 
 
 class Shelf:
-    """Without a `folder`, everything is held in memory. The `quota` is each owner's, in bytes."""
+    """The studies that one person may see, in a `folder` or else in memory. `quota` is bytes an owner."""
 
     def __init__(self, folder: Path | None, person: str = LOCAL, quota: int | None = None) -> None:
         self.folder, self.person, self.quota = folder, person, quota
@@ -135,7 +135,7 @@ class Shelf:
     def listings(
         self, text: str = "", *, demos: bool = False, skip: int = 0, most: int = -1
     ) -> list[Listing]:
-        """The last changed first."""
+        """The studies that match a text, the last changed first."""
         query = f"SELECT * FROM {_VISIBLE} WHERE {_MATCHING} ORDER BY changed DESC LIMIT :most OFFSET :skip"
         asked = {"person": self.person, "text": text, "demos": demos, "most": most, "skip": skip}
         with self._database.reading() as db:
@@ -161,7 +161,7 @@ class Shelf:
             return Stored(listing, _entries(db, study), changes, readings)
 
     def content(self, study: str, sha256: str) -> bytes | None:
-        """None when the file is missing or damaged."""
+        """A file's bytes; None when it is missing or damaged."""
         with self._database.reading() as db:
             self._listing(db, study)
             is_held = _holds(db, study, sha256)
@@ -172,7 +172,7 @@ class Shelf:
             return sum(_owned_files(db, self.person).values())
 
     def write(self, study: str, change: Change, contents: Mapping[str, bytes], *, is_first: bool) -> int:
-        """All of the change or none of it. Returns the study's revision, or 0 if it was as wanted already.
+        """Write all of a change or none. Gives the study's revision, or 0 if it was as wanted already.
 
         `contents` has the bytes of each file that is new to the study: a digest alone gives nobody a file.
         """
@@ -208,7 +208,7 @@ class Shelf:
                 self._contents.put(sha256, data)
 
     def summarize(self, study: str, revision: int, summary: Summary) -> None:
-        """Ignored when the study has moved on from that revision."""
+        """Store a study's summary, unless the study has moved on from that revision."""
         with self._database.writing() as db:
             self._listing(db, study)
             db.execute(
@@ -217,7 +217,7 @@ class Shelf:
             )
 
     def keep_reading(self, study: str, inputs: str, kept: KeptReading) -> None:
-        """Also for someone who may only view, as a reading whose ratings are known is never replaced."""
+        """Store a reading. A viewer may too, as one whose ratings are known is never replaced."""
         with self._database.writing() as db:
             self._listing(db, study)
             _tie_to_inputs(db, study)
@@ -236,7 +236,7 @@ class Shelf:
             return dict(map(tuple, rows))
 
     def share(self, study: str, person: str, role: Role | None) -> None:
-        """None ends the sharing, which a person may also do for themselves."""
+        """Give a person a role in a study. None ends the sharing, which they may also do themselves."""
         with self._database.writing() as db:
             listing = self._listing(db, study)
             if listing.role != "owner" and (person, role) != (self.person, None):
@@ -248,7 +248,7 @@ class Shelf:
                 db.execute("INSERT INTO shares VALUES (?, ?, ?)", (study, person, role))
 
     def delete(self, study: str) -> None:
-        """With its history, and every file that no other study holds."""
+        """Delete a study with its history, and every file that no other study holds."""
         with self._database.writing() as db:
             if self._listing(db, study).role != "owner":
                 raise RefusedError("Only its owner can delete a study.")
@@ -330,7 +330,7 @@ def _apply(db: sqlite3.Connection, listing: Listing, change: Change) -> None:
 
 
 def _tie_to_inputs(db: sqlite3.Connection, study: str) -> None:
-    """What release 2 noted has no `inputs`, and is about the study as it stands before its next change."""
+    """Give a reading that release 2 noted without `inputs` those of the study as it now stands."""
     if db.execute("SELECT 1 FROM readings WHERE study = ? AND inputs = ''", (study,)).fetchone():
         inputs = _present_inputs(db, study)
         db.execute("UPDATE readings SET inputs = ? WHERE study = ? AND inputs = ''", (inputs, study))
@@ -341,7 +341,7 @@ def _present_inputs(db: sqlite3.Connection, study: str) -> str:
 
 
 def _entries(db: sqlite3.Connection, study: str, condition: str = "1") -> Entries:
-    """In the order in which they were last set, which is that of the decisions."""
+    """A study's entries in the order in which they were last set, which is that of the decisions."""
     query = f"SELECT key, value FROM entries WHERE study = ? AND ({condition}) ORDER BY rowid"
     return {key: _parsed(value) for key, value in db.execute(query, (study,))}
 
@@ -374,7 +374,7 @@ def _listing_of(row: sqlite3.Row) -> Listing:
 
 
 def _change_of(row: sqlite3.Row) -> Change:
-    """A damaged one can no longer be undone, but the study still opens."""
+    """The change in a row. A damaged one can no longer be undone, but the study still opens."""
     try:
         old, new = dict(json.loads(row["old"])), dict(json.loads(row["new"]))
     except DAMAGE:
