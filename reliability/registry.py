@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from reliability.dashboard.kinds import Pages
     from reliability.export.handover import FinalFiles
     from reliability.notices.notice import Template
-    from reliability.presentation.kinds import Report, Wording
+    from reliability.presentation.kinds import Reporting, Wording
     from reliability.reading.kinds import Reader
     from reliability.study.question import Notation
 
@@ -46,7 +46,7 @@ class KindCode(Protocol):
     def wording(self) -> Wording:
         """Its share of the sentences, the advice and the terminal."""
 
-    def report(self) -> Report[Any]:
+    def report(self) -> Reporting[Any]:
         """Its share of the PDF and the other reports, and its charts."""
 
     def final_files(self) -> FinalFiles:

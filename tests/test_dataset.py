@@ -2,12 +2,12 @@
 
 from reliability.dashboard.exports import saved_study
 from reliability.dashboard.workspace import Workspace
-from reliability.storage.workspace.shelf import Shelf
+from reliability.storage.workspace.store import StudyStore
 from tests.files import DEMOS
 
 
 def tickets():
-    space = Workspace(Shelf(None))
+    space = Workspace(StudyStore(None))
     space.receive([(path.name, path.read_bytes()) for path in DEMOS["tickets"].paths])
     space.take_in()
     return space.current

@@ -9,7 +9,7 @@ import pytest
 
 from reliability.analysis.kinds import Scoring
 from reliability.dashboard.kinds import Pages
-from reliability.presentation.kinds import Report, Wording
+from reliability.presentation.kinds import Reporting, Wording
 from reliability.reading.kinds import Reader
 from reliability.registry import REGISTRY
 from reliability.study.question import Notation
@@ -20,7 +20,7 @@ PARTS = {
     "reader": Reader,
     "scoring": Scoring,
     "wording": Wording,
-    "report": Report,
+    "report": Reporting,
     "pages": Pages,
 }
 

@@ -11,7 +11,7 @@ from reliability.cli.asking import TYPED
 from reliability.cli.compare import compare
 from reliability.cli.dashboard import dashboard
 from reliability.cli.flags import Command
-from reliability.cli.output import FAULT, NOBODY_READS, UNUSABLE, Outlet, refuse, say
+from reliability.cli.output import FAULT, NOBODY_READS, UNUSABLE, GuardedStream, refuse, say
 from reliability.cli.score import score
 from reliability.export import json_result
 from reliability.interruption import INTERRUPTED
@@ -62,7 +62,7 @@ def commands() -> None:
 
 def run() -> int:
     """The exit status. Only a failed gate gives 1, as scripts depend on that."""
-    results, messages = (stream and Outlet(stream) for stream in (sys.stdout, sys.stderr))
+    results, messages = (stream and GuardedStream(stream) for stream in (sys.stdout, sys.stderr))
     sys.stdout, sys.stderr = results and results.text, messages and messages.text
     status = 0
     try:

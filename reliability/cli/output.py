@@ -123,7 +123,7 @@ def finish(unwritten: list[str], *, passed: bool) -> None:
         raise click.exceptions.Exit(UNUSABLE if unwritten else GATE_FAILED)
 
 
-class Outlet(io.RawIOBase):
+class GuardedStream(io.RawIOBase):
     """A standard stream that keeps its first `error` and drops the rest, so other outputs are written."""
 
     def __init__(self, stream: TextIO) -> None:

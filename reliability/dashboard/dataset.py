@@ -57,7 +57,7 @@ class Dataset(Replay):
     @property
     def is_unsaved(self) -> bool:
         """Whether a refresh would lose something."""
-        is_on_disk = self.journal.shelf.folder and not self.journal.unwritten
+        is_on_disk = self.journal.store.folder and not self.journal.unwritten
         return bool(self.files) and not is_on_disk and self.recipe != self.saved
 
     def change(

@@ -20,7 +20,7 @@ from reliability.reading.decisions import read_decisions
 from reliability.storage.recipe import decisions_in
 from reliability.storage.sources import source_of_bytes
 from reliability.storage.workspace.database import WorkspaceError
-from reliability.storage.workspace.shelf import LOCAL
+from reliability.storage.workspace.store import LOCAL
 from reliability.study.question import Decision
 from reliability.study.spelling import folded
 
@@ -56,7 +56,7 @@ def one_by_one(run: RunResults) -> None:
             st.button("Skip", key=f"skip-{key}", shortcut="S", type="tertiary", on_click=skip)
         with st.container(horizontal=True):
             st.text_input("Note", key=f"note-{key}", placeholder="Optional. Write it before you decide")
-            if dataset.journal.shelf.person == LOCAL:
+            if dataset.journal.store.person == LOCAL:
                 controls.entry(
                     st.text_input, "Decided by", "decided by", _who(), placeholder="Optional", width=220
                 )
@@ -64,7 +64,7 @@ def one_by_one(run: RunResults) -> None:
 
 def _who() -> str:
     dataset = current()
-    person, earlier = dataset.journal.shelf.person, dataset.recipe.decisions[-1:]
+    person, earlier = dataset.journal.store.person, dataset.recipe.decisions[-1:]
     return person if person != LOCAL else dataset.focus.get("decided by", earlier[0].by if earlier else "")
 
 

@@ -8,7 +8,7 @@ from reliability.dashboard import departures, streamlit_internals, visitors
 from reliability.dashboard.text import say
 from reliability.dashboard.workspace import SESSION_KEY, Workspace, workspace
 from reliability.storage.workspace.database import WorkspaceError
-from reliability.storage.workspace.shelf import LOCAL, Shelf, megabytes
+from reliability.storage.workspace.store import LOCAL, StudyStore, megabytes
 
 
 def admit() -> bool:
@@ -20,7 +20,7 @@ def admit() -> bool:
         _sign_in_page(str(error))
         return False
     if st.session_state.get("visitor") != visitor:
-        space = Workspace(visitor.shelf())
+        space = Workspace(visitor.store())
         st.session_state.update({SESSION_KEY: space, "address": None, "downloads": None, "visitor": visitor})
         departures.watch_this_visitor(space.close_all)
     return True
@@ -53,8 +53,8 @@ def _sign_in_page(trouble: str) -> None:
 
 
 def where_data_is_kept() -> None:
-    shelf = workspace().shelf
-    say(_place(shelf) + _room(shelf), "note")
+    store = workspace().store
+    say(_place(store) + _room(store), "note")
 
 
 def sign_out_button() -> None:
@@ -62,12 +62,12 @@ def sign_out_button() -> None:
         st.button("Sign out", on_click=st.logout, type="tertiary", icon=":material/logout:")
 
 
-def _place(shelf: Shelf) -> str:
-    if shelf.folder and shelf.person == LOCAL:
-        return f"Your files and changes are kept as you work, on this computer, in {shelf.folder}."
-    if shelf.folder:
+def _place(store: StudyStore) -> str:
+    if store.folder and store.person == LOCAL:
+        return f"Your files and changes are kept as you work, on this computer, in {store.folder}."
+    if store.folder:
         return (
-            f"You are signed in as {shelf.person}. Your files and changes are kept as you work, on this "
+            f"You are signed in as {store.person}. Your files and changes are kept as you work, on this "
             "server. "
             "Other visitors see only the studies that you share with them."
         )
@@ -83,8 +83,8 @@ def _place(shelf: Shelf) -> str:
     )
 
 
-def _room(shelf: Shelf) -> str:
+def _room(store: StudyStore) -> str:
     with suppress(WorkspaceError):
-        if shelf.quota:
-            return f" You use {megabytes(shelf.bytes_used())} of your {megabytes(shelf.quota)}."
+        if store.quota:
+            return f" You use {megabytes(store.bytes_used())} of your {megabytes(store.quota)}."
     return ""

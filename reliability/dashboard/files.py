@@ -54,7 +54,7 @@ def receive(dataset: Dataset, sources: Sequence[Source]) -> list[str]:
 
 def _mend(dataset: Dataset, source: Source) -> str:
     try:
-        dataset.journal.shelf.mend(dataset.id, source.sha256 or "", source.data or b"")
+        dataset.journal.store.mend(dataset.id, source.sha256 or "", source.data or b"")
     except WorkspaceError as error:
         return str(error)
     dataset.release()

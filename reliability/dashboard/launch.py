@@ -24,7 +24,7 @@ from reliability.notices.errors import InputError
 from reliability.notices.wording import one_line
 from reliability.storage.sources import file_names
 from reliability.storage.workspace.database import DiskError, NewerWorkspaceError
-from reliability.storage.workspace.shelf import Shelf
+from reliability.storage.workspace.store import StudyStore
 
 SECONDS_TO_OPEN = 120
 
@@ -73,7 +73,7 @@ def launch(
 
 def _check(workspace: Path) -> None:
     try:
-        Shelf(workspace).sweep()
+        StudyStore(workspace).sweep()
     except NewerWorkspaceError as error:
         raise InputError(
             f"{one_line(str(workspace))}: {error} Or name another folder with --workspace, or use "

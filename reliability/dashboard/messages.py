@@ -10,7 +10,7 @@ from reliability.dashboard.text import alert, say
 from reliability.dashboard.workspace import Workspace
 from reliability.notices.wording import counted, listed, names, shorten
 from reliability.storage.workspace.journal import Journal
-from reliability.storage.workspace.shelf import Change
+from reliability.storage.workspace.store import Change
 from reliability.study.fields import changed_options
 
 NEWS_SHOWN = 3
@@ -93,7 +93,7 @@ def _news(journal: Journal) -> None:
 
 
 def _who(journal: Journal, changes: Iterable[Change]) -> str:
-    own = journal.shelf.person
+    own = journal.store.person
     people = dict.fromkeys(change.person for change in changes)
     others = [shorten(person) for person in people if person != own]
     if not others:

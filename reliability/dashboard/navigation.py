@@ -15,7 +15,7 @@ from reliability.dashboard.bundle import demos
 from reliability.dashboard.streamlit_internals import DeltaGenerator
 from reliability.dashboard.workspace import Workspace
 from reliability.storage.workspace.database import WorkspaceError
-from reliability.storage.workspace.shelf import LOCAL
+from reliability.storage.workspace.store import LOCAL
 from reliability.study.study import Study
 
 HOME = "data"
@@ -80,10 +80,10 @@ def list_pages(space: Workspace, opened: str, study: Study | None) -> None:
 
 def _needs_studies_page(space: Workspace) -> bool:
     """Whether to list Studies, where a person also signs out and an unreadable workspace is reported."""
-    if space.shelf.folder and space.shelf.person != LOCAL:
+    if space.store.folder and space.store.person != LOCAL:
         return True
     try:
-        kept = space.shelf.listings(demos=True, most=2)
+        kept = space.store.listings(demos=True, most=2)
     except WorkspaceError:
         return True
     return any(each.id != space.current.id for each in kept)
@@ -111,7 +111,7 @@ def follow_address(space: Workspace, page: str) -> None:
         space.current.journal.refusal = ""
     if study:
         space.open(study)
-        if space.current.id != study and not space.shelf.folder and earlier is None:
+        if space.current.id != study and not space.store.folder and earlier is None:
             space.refusals = []
             space.open_files(start_files)
             space.remarks = [] if entrance.is_guest() else [_HELD_IN_MEMORY]

@@ -14,8 +14,8 @@ from reliability.reading.building import Reading, build_study, plan_sources, que
 from reliability.reading.planning import Planned
 from reliability.reading.source import Source
 from reliability.storage.readings import (
-    Found,
     KeptReading,
+    SettledReading,
     numbers_of,
     options_as_text,
     ratings_of,
@@ -50,8 +50,12 @@ class Outcome:
     found_earlier: str = ""
 
     @property
-    def found(self) -> Found | None:
-        return Found(self.options, self.planned, self.reading) if self.reading and not self.error else None
+    def found(self) -> SettledReading | None:
+        return (
+            SettledReading(self.options, self.planned, self.reading)
+            if self.reading and not self.error
+            else None
+        )
 
     def read(self, options: ReadOptions) -> "Outcome":
         """The outcome under these options. What is known so far stays, when a later step fails."""
@@ -99,7 +103,7 @@ class Outcome:
         return replace(self, error=error, planned=replace(self.planned, question=error))
 
 
-def to_keep(found: Found) -> KeptReading:
+def to_keep(found: SettledReading) -> KeptReading:
     study = found.study
     return KeptReading(
         size=study_size_text(Analysis(study, study.settings)),
@@ -121,13 +125,13 @@ def with_fitting_edits(study: Study, edits: Sequence[KeptEdit]) -> tuple[Study, 
     return study, tuple(unfit)
 
 
-def _best_fitting(like: list[Found], recipe: Recipe, kept: KeptReading) -> list[Found]:
+def _best_fitting(like: list[SettledReading], recipe: Recipe, kept: KeptReading) -> list[SettledReading]:
     """Of the readings that the edits, decisions and size fit best, one for each set of numbers."""
     if kept.ratings or not like:
         return like
     edited = {each: with_fitting_edits(each.study, recipe.edits) for each in like}
 
-    def fit(found: Found) -> tuple[bool, int]:
+    def fit(found: SettledReading) -> tuple[bool, int]:
         study, unfit = edited[found]
         # By its numbers alone, as the words around them may differ between releases.
         size = _NUMBER.findall(study_size_text(Analysis(study, recipe.settings)))
@@ -140,14 +144,14 @@ def _best_fitting(like: list[Found], recipe: Recipe, kept: KeptReading) -> list[
     if kept.size and recipe.edits and not best[0]:
         # The edits would leave other ratings than they did.
         return []
-    distinct: dict[str, Found] = {}
+    distinct: dict[str, SettledReading] = {}
     for found in (each for each in like if fits[each] == best):
         distinct.setdefault(numbers_of(found.study), found)
     first, *rivals = distinct.values()
     return [first] if first.is_proved else [first, *rivals]
 
 
-def _as_fix(found: Found, options: ReadOptions) -> Fix:
+def _as_fix(found: SettledReading, options: ReadOptions) -> Fix:
     titles = dict.fromkeys(piece.plan.title for piece in found.planned.pieces)
     return Fix(
         ". ".join(islice(titles, 2)), options.changes_to(found.options) or options.changes_to(found.stated)

@@ -12,7 +12,7 @@ from reliability.dashboard.turns import taking_turns
 from reliability.dashboard.workspace import Workspace
 from reliability.notices.wording import counted, quoted, shorten
 from reliability.storage.workspace.database import WorkspaceError
-from reliability.storage.workspace.shelf import LOCAL, Listing, Role
+from reliability.storage.workspace.store import LOCAL, Listing, Role
 
 _ROLES: dict[Role, str] = {"view": "Can view", "edit": "Can edit"}
 
@@ -36,7 +36,7 @@ def menu(space: Workspace, listing: Listing) -> None:
         "Rename": listing.role != "view",
         "Copy": True,
         "Export": True,
-        "Share": is_owner and space.shelf.person != LOCAL and bool(space.shelf.folder),
+        "Share": is_owner and space.store.person != LOCAL and bool(space.store.folder),
         "Delete": is_owner,
         "Leave": not is_owner,
     }
@@ -112,7 +112,7 @@ def _share(space: Workspace, listing: Listing) -> None:
     def share(person: str, role: Role | None) -> None:
         space.refusals = []
         with space.attempt():
-            space.shelf.share(listing.id, person, role)
+            space.store.share(listing.id, person, role)
 
     def add() -> None:
         if person := visitors.as_person(st.session_state["share with"]):
@@ -128,7 +128,7 @@ def _share(space: Workspace, listing: Listing) -> None:
         "download its files.",
         "note",
     )
-    for person, role in space.shelf.shares(listing.id).items():
+    for person, role in space.store.shares(listing.id).items():
         with row(vertical_alignment="center"):
             say(f"{shorten(person)} can {role} it.")
             st.button(
@@ -142,7 +142,7 @@ def _delete(space: Workspace, listing: Listing) -> None:
         space.delete(listing.id)
         space.remarks = [f"Deleted {quoted(listing.title)}."]
 
-    others = len(space.shelf.shares(listing.id)) if listing.revision else 0
+    others = len(space.store.shares(listing.id)) if listing.revision else 0
     shared = f" It also goes for the {counted(others, 'person', 'people')} it is shared with."
     question = f"Delete {quoted(listing.title)}, with its files and its history? This cannot be undone."
     _confirm(space, listing, question + shared if others else question, "Delete it", delete)

@@ -13,7 +13,7 @@ from reliability.dashboard.workspace import current
 from reliability.notices.wording import sentence_case, shorten
 from reliability.storage.opening import SUFFIX
 from reliability.storage.workspace.journal import Journal
-from reliability.storage.workspace.shelf import Change, to_redo, to_undo, undone
+from reliability.storage.workspace.store import Change, to_redo, to_undo, undone
 
 CHANGES_SHOWN = 8
 ALL_QUESTIONS = "All questions"
@@ -37,7 +37,7 @@ def study_bar(dataset: Dataset, analysis: Analysis | None, page: str) -> None:
                 _looking_back(dataset)
         if analysis is not None:
             display.download(
-                "Save study as a file" if journal.shelf.folder else "Save study",
+                "Save study as a file" if journal.store.folder else "Save study",
                 SUFFIX,
                 partial(exports.saved_study, dataset),
                 type="tertiary",
@@ -53,7 +53,7 @@ def study_bar(dataset: Dataset, analysis: Analysis | None, page: str) -> None:
 
 def _looking_back(dataset: Dataset) -> None:
     journal = dataset.journal
-    history, person = journal.history, journal.shelf.person
+    history, person = journal.history, journal.store.person
     if journal.can_edit:
         redo, undo = to_redo(history, person), to_undo(history[1:], person)
         if redo:

@@ -20,7 +20,7 @@ from reliability.presentation.overview import fitness_of_all
 from reliability.reading.tables.table import distinct_names
 from reliability.storage.readings import shape_of
 from reliability.storage.workspace.database import WorkspaceError
-from reliability.storage.workspace.shelf import Listing, Summary
+from reliability.storage.workspace.store import Listing, Summary
 
 ROWS = 8
 _NOT_SCORED = "Not scored since its last change."
@@ -38,7 +38,7 @@ def study_link(listing: Listing) -> None:
 
 def study_list(space: Workspace) -> None:
     try:
-        own, with_demos = space.shelf.count(), space.shelf.count(demos=True)
+        own, with_demos = space.store.count(), space.store.count(demos=True)
         trouble = ""
     except WorkspaceError as error:
         own, with_demos, trouble = 0, 0, str(error)
@@ -96,9 +96,9 @@ def _toolbar(space: Workspace, *, studies: int, demos: int) -> tuple[str, bool]:
 
 def _page(space: Workspace, text: str, *, demos: bool) -> list[Listing]:
     try:
-        pages = -(-space.shelf.count(text, demos=demos) // ROWS)
+        pages = -(-space.store.count(text, demos=demos) // ROWS)
         page = st.pagination(pages, key=f"studies-{text}-{demos}-{pages}") if pages > 1 else 1
-        return space.shelf.listings(text, demos=demos, skip=(page - 1) * ROWS, most=ROWS)
+        return space.store.listings(text, demos=demos, skip=(page - 1) * ROWS, most=ROWS)
     except WorkspaceError as error:
         say(str(error), "error")
         return []
@@ -188,7 +188,7 @@ def compared_studies() -> list[Dataset]:
             found.append(space.find(study))
     titles = {each.id: each.title for each in found}
     with suppress(WorkspaceError):
-        titles |= {each.id: each.title for each in space.shelf.listings()}
+        titles |= {each.id: each.title for each in space.store.listings()}
     titles |= {each.id: each.title for each in space.datasets if each.files}
     titles.pop(space.current.id, None)
     if titles:

@@ -1,7 +1,7 @@
 """Who is at the page, and so whose studies it may show.
 
 A server for this machine alone has an owner, whose browser holds a key. On any server, a visitor who has
-neither that key nor a sign-in gets an empty shelf in memory.
+neither that key nor a sign-in gets an empty store in memory.
 """
 
 import hashlib
@@ -20,7 +20,7 @@ import streamlit as st
 from reliability.dashboard import streamlit_internals
 from reliability.dashboard.bundle import QUOTA, START_FILES, WORKSPACE
 from reliability.storage.workspace.database import Database, WorkspaceError
-from reliability.storage.workspace.shelf import LOCAL, Shelf
+from reliability.storage.workspace.store import LOCAL, StudyStore
 
 THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
 # The key of `st.user` under which Streamlit puts the trusted header.
@@ -56,10 +56,10 @@ class Visitor:
     folder: Path | None = None
     is_guest: bool = False
 
-    def shelf(self) -> Shelf:
+    def store(self) -> StudyStore:
         is_owner = self.person == LOCAL and self.folder
         megabytes = int(os.environ.get(QUOTA) or (0 if is_owner else QUOTA_MEGABYTES))
-        return Shelf(self.folder, self.person, megabytes * 1_000_000 or None)
+        return StudyStore(self.folder, self.person, megabytes * 1_000_000 or None)
 
 
 def workspace_folder() -> Path | None:

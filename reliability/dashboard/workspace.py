@@ -1,4 +1,4 @@
-"""The studies that one browser tab has open, on the shelf of the person at it."""
+"""The studies that one browser tab has open, from the store of the person at it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -20,7 +20,7 @@ from reliability.storage.saving import carries_originals, originals_in
 from reliability.storage.sources import bytes_of, kept_source
 from reliability.storage.workspace.database import WorkspaceError
 from reliability.storage.workspace.journal import Journal
-from reliability.storage.workspace.shelf import Shelf
+from reliability.storage.workspace.store import StudyStore
 from reliability.study.options import ReadOptions
 from reliability.study.provenance import Provenance
 from reliability.study.study import Study
@@ -34,7 +34,7 @@ Upload = tuple[str, bytes]
 class Workspace:
     """A tab's open studies. `refusals` say why something was not done, and `remarks` what was instead."""
 
-    shelf: Shelf
+    store: StudyStore
     # The last opened comes last.
     datasets: list[Dataset] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
@@ -72,10 +72,10 @@ class Workspace:
         return self.current
 
     def add_empty(self) -> None:
-        self._show(Dataset(Journal(self.shelf)))
+        self._show(Dataset(Journal(self.store)))
 
     def close_all(self) -> None:
-        self.datasets, self.incoming, self.shelf = [], [], Shelf(None)
+        self.datasets, self.incoming, self.store = [], [], StudyStore(None)
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -89,7 +89,7 @@ class Workspace:
         """That study, up to date, if this person may still see it. The open study stays the same."""
         dataset = next((each for each in self.datasets if each.id == study), None)
         if dataset is None:
-            dataset = Dataset(Journal(self.shelf, study))
+            dataset = Dataset(Journal(self.store, study))
             self._keep_aside(dataset)
         try:
             dataset.journal.catch_up()
@@ -126,7 +126,7 @@ class Workspace:
 
     def copy(self, study: str) -> Dataset:
         """A copy of that study, without its history and so without the files that were removed."""
-        source, copy = self.find(study), Dataset(Journal(self.shelf))
+        source, copy = self.find(study), Dataset(Journal(self.store))
         named = replace(source.recipe.provenance, title=f"{source.public_title} (copy)")
         recipe = replace(source.recipe, provenance=named)
         copy.journal.record(recipe, f"Copied from {quoted(source.title)}.", source.contents)
@@ -139,13 +139,13 @@ class Workspace:
     def delete(self, study: str) -> None:
         dataset = next((each for each in self.datasets if each.id == study), None)
         if dataset is None or dataset.journal.is_kept:
-            self.shelf.delete(study)
+            self.store.delete(study)
         if dataset:
             self._forget(dataset)
 
     def leave(self, study: str) -> None:
         """Gives up this person's access to a study that someone else shared."""
-        self.shelf.share(study, self.shelf.person, None)
+        self.store.share(study, self.store.person, None)
         with suppress(WorkspaceError):
             self.find(study)
 
@@ -182,7 +182,7 @@ class Workspace:
         """Opens a saved study, from its original files if they still give its ratings. Gives remarks."""
         dataset, summary, data = self._start_new(), f"Opened {quoted(source.name)}.", source.data or b""
         originals = originals_in(source.name, data)
-        trial = Dataset(Journal(self.shelf))
+        trial = Dataset(Journal(self.store))
         if originals:
             trial.journal.record(originals.recipe, summary, originals.contents, as_trial=True)
             options = options_as_text(originals.recipe.options)
@@ -226,9 +226,9 @@ class Workspace:
     def _study_of(self, uploads: Sequence[Upload]) -> str | None:
         wanted = files.identities(uploads)
         with suppress(WorkspaceError):
-            for study in self.shelf.holding(wanted[0][1]):
+            for study in self.store.holding(wanted[0][1]):
                 with suppress(WorkspaceError):
-                    held = Journal(self.shelf, study).recipe
+                    held = Journal(self.store, study).recipe
                     if not held.demo and [(each.name, each.sha256) for each in held.files] == wanted:
                         return study
         return None

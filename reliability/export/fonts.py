@@ -40,7 +40,7 @@ _PROBE = f'#set document(title: "Fonts")\n#set text(font: "{OWN}")\n#sys.inputs.
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChosenFonts:
     """The fonts for a PDF. `warning` says what none of them can print, and how to get one that can."""
 
     book: Any
@@ -57,14 +57,14 @@ def installed(with_typsts_own: bool) -> Any:
     return typst.Fonts(include_embedded_fonts=with_typsts_own, font_paths=own)
 
 
-def fonts_for(texts: Iterable[str]) -> Choice:
+def fonts_for(texts: Iterable[str]) -> ChosenFonts:
     """The fonts for some texts. Left to itself, Typst would set Chinese in a Japanese font."""
     used = _by_script(texts)
     warning = _warning(used)
     book = installed(with_typsts_own=_JOINED.isdisjoint(used) or bool(warning))
     wanted = (family for key, (_, *families) in _SCRIPTS.items() if key in used for family in families)
     there = set(book.families())
-    return Choice(book, [OWN, *(family for family in dict.fromkeys(wanted) if family in there)], warning)
+    return ChosenFonts(book, [OWN, *(family for family in dict.fromkeys(wanted) if family in there)], warning)
 
 
 def missing_fonts(texts: Iterable[str]) -> str:

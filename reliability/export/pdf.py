@@ -15,7 +15,7 @@ from reliability.presentation.advice import Finding
 from reliability.presentation.blocks import Section
 from reliability.presentation.cards import HEADING_NOTES, HEADINGS
 from reliability.presentation.overview import Comparison, Row
-from reliability.presentation.report import LONGEST_NAME, Report, Sheet, if_shortened
+from reliability.presentation.report import LONGEST_NAME, Report, ScorecardPage, if_shortened
 from reliability.version import __version__
 
 TEMPLATES = Path(__file__).parent / "typst"
@@ -61,7 +61,7 @@ def _step(step: Finding, whose: str = "") -> Data:
     return {"title": whose + step.action, "text": step.grounds}
 
 
-def _sheet(sheet: Sheet) -> Data:
+def _sheet(sheet: ScorecardPage) -> Data:
     found = sheet.judgement
     return {
         "name": sheet.name,

@@ -13,7 +13,7 @@ from reliability.presentation.advice import Finding
 from reliability.presentation.blocks import Bar, Block, Section, Table, Text
 from reliability.presentation.cards import HEADING_NOTES, HEADINGS, Card
 from reliability.presentation.overview import Overview, as_table
-from reliability.presentation.report import Report, Sheet
+from reliability.presentation.report import Report, ScorecardPage
 from reliability.version import PRODUCT, __version__
 
 _POLICY = (
@@ -73,7 +73,7 @@ def _opening(texts: list[str]) -> str:
     return "".join(f"<p>{escape(text)}</p>" for text in texts)
 
 
-def _scorecard(sheet: Sheet) -> str:
+def _scorecard(sheet: ScorecardPage) -> str:
     groups = "".join(
         f'<div class="group" style="flex:{len(keys)}"><h2>{title} <small>{HEADING_NOTES[title]}</small></h2>'
         f'<div class="cards">{"".join(_card(sheet.cards[key]) for key in keys)}</div></div>'

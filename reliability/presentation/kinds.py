@@ -107,7 +107,7 @@ class Wording(Protocol):
         """Tables to print after that of the runs."""
 
 
-class Report(Protocol[OwnRun]):
+class Reporting(Protocol[OwnRun]):
     """A kind's share of the reports. The first six are sections or parts of them, and may yield nothing."""
 
     def agreement(self, analysis: Analysis, privacy: Privacy, /) -> Iterator[Block]: ...
@@ -139,7 +139,7 @@ def wording_of(kind: Kind) -> Wording:
     return code_of(kind).wording()
 
 
-def report_of(kind: Kind) -> Report[Any]:
+def report_of(kind: Kind) -> Reporting[Any]:
     return code_of(kind).report()
 
 

@@ -10,7 +10,7 @@ from reliability.systems.analysis.run import runs_of
 
 
 @dataclass(frozen=True)
-class Source:
+class Citation:
     key: str
     kind: str
     authors: tuple[str, ...]
@@ -43,7 +43,7 @@ class Source:
         )
 
 
-ALPHA = Source(
+ALPHA = Citation(
     "krippendorff2004content",
     "book",
     ("Krippendorff, Klaus",),
@@ -51,7 +51,7 @@ ALPHA = Source(
     "Content Analysis: An Introduction to Its Methodology",
     "Sage",
 )
-SCORECARD = Source(
+SCORECARD = Citation(
     "inel2023collect",
     "inproceedings",
     ("Inel, Oana", "Draws, Tim", "Aroyo, Lora"),
@@ -59,7 +59,7 @@ SCORECARD = Source(
     "Collect, Measure, Repeat: Reliability Factors for Responsible AI Data Collection",
     "AAAI Conference on Human Computation and Crowdsourcing (HCOMP)",
 )
-XRR = Source(
+XRR = Citation(
     "wong2021cross",
     "inproceedings",
     ("Wong, Ka", "Paritosh, Praveen", "Aroyo, Lora"),
@@ -67,7 +67,7 @@ XRR = Source(
     "Cross-replication Reliability - An Empirical Approach to Interpreting Inter-rater Reliability",
     "Annual Meeting of the Association for Computational Linguistics (ACL-IJCNLP)",
 )
-GROUND_TRUTH = Source(
+GROUND_TRUTH = Citation(
     "wong2022ground",
     "inproceedings",
     ("Wong, Ka", "Paritosh, Praveen", "Bollacker, Kurt"),
@@ -75,7 +75,7 @@ GROUND_TRUTH = Source(
     "Are Ground Truth Labels Reproducible? An Empirical Study",
     "ML Evaluation Standards Workshop at ICLR",
 )
-GROUPS = Source(
+GROUPS = Citation(
     "prabhakaran2024grasp",
     "inproceedings",
     ("Prabhakaran, Vinodkumar", "Homan, Christopher", "Aroyo, Lora", "others"),
@@ -83,7 +83,7 @@ GROUPS = Source(
     "GRASP: A Disagreement Analysis Framework to Assess Group Associations in Perspectives",
     "North American Chapter of the Association for Computational Linguistics (NAACL)",
 )
-ALT_TEST = Source(
+ALT_TEST = Citation(
     "calderon2025alternative",
     "inproceedings",
     ("Calderon, Nitay", "Reichart, Roi", "Dror, Rotem"),
@@ -92,7 +92,7 @@ ALT_TEST = Source(
     "Annotators with LLMs",
     "Annual Meeting of the Association for Computational Linguistics (ACL)",
 )
-CV_STAR = Source(
+CV_STAR = Citation(
     "belz2022quantified",
     "inproceedings",
     ("Belz, Anya", "Popović, Maja", "Mille, Simon"),
@@ -100,7 +100,7 @@ CV_STAR = Source(
     "Quantified Reproducibility Assessment of NLP Results",
     "Annual Meeting of the Association for Computational Linguistics (ACL)",
 )
-PPI = Source(
+PPI = Citation(
     "angelopoulos2023ppi",
     "misc",
     ("Angelopoulos, Anastasios N.", "Duchi, John C.", "Zrnic, Tijana"),
@@ -110,7 +110,7 @@ PPI = Source(
 )
 
 
-def sources_of(analysis: Analysis) -> list[Source]:
+def sources_of(analysis: Analysis) -> list[Citation]:
     """The sources of the methods that this study's results use."""
     study, sources = analysis.study, [SCORECARD, ALPHA]
     if any(each.pairs for each in analysis.each):

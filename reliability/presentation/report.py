@@ -30,7 +30,7 @@ _IN_BRIEF = ("systems", "runs", "categories", "batches", "raters", *_OF_THE_STUD
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ScorecardPage:
     """One question's scorecard. In a study of several it has a `name`, and sections of its own."""
 
     name: str
@@ -57,7 +57,7 @@ class Report:
     opening: list[str]
     date: str
     overview: Overview | None
-    sheets: list[Sheet]
+    sheets: list[ScorecardPage]
     cautions: list[str]
     cut_offs: str
     sections: list[Section]
@@ -132,9 +132,9 @@ def if_shortened(text: str, longest: int = LONGEST_QUOTE) -> list[str]:
     return [text] if len(text) > longest else []
 
 
-def _sheet(analysis: Analysis, sections: list[str], privacy: Privacy) -> Sheet:
+def _sheet(analysis: Analysis, sections: list[str], privacy: Privacy) -> ScorecardPage:
     five = cards.cards(analysis)
-    return Sheet(
+    return ScorecardPage(
         shorten(analysis.question.name, LONGEST_NAME) if analysis.study.has_several else "",
         cards.size_text(analysis),
         if_shortened(analysis.question.name, LONGEST_NAME) if analysis.study.has_several else [],

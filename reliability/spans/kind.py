@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from reliability.analysis.tables import Tables
     from reliability.dashboard.kinds import Pages
     from reliability.export.handover import FinalFiles
-    from reliability.presentation.kinds import Report, Wording
+    from reliability.presentation.kinds import Reporting, Wording
     from reliability.reading.kinds import Reader
     from reliability.spans.analysis.results import SpanPair, SpanRun
     from reliability.study.question import Notation
@@ -49,7 +49,7 @@ class Spans:
 
         return wording
 
-    def report(self) -> Report[SpanRun]:
+    def report(self) -> Reporting[SpanRun]:
         from reliability.spans.presentation import report
 
         return report

@@ -131,7 +131,7 @@ def _digest(value: object) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class SettledReading:
     """A reading that needs no question, and the options that give it. `is_proved` by the tables alone."""
 
     options: ReadOptions
@@ -159,7 +159,9 @@ class Found:
         return replace(options.adding({"missing": ("",)}), question=tuple(questions))
 
 
-def readings_like(kept: KeptReading, sources: list[Source], options: ReadOptions, item: str) -> list[Found]:
+def readings_like(
+    kept: KeptReading, sources: list[Source], options: ReadOptions, item: str
+) -> list[SettledReading]:
     """The readings that fit all that was kept, the likeliest first. Only a bare shape can leave several.
 
     `item` is the name that one of the items had, or blank.
@@ -182,7 +184,7 @@ def readings_like(kept: KeptReading, sources: list[Source], options: ReadOptions
     return [found, *_keyed_for(item, found, sources)] if found else []
 
 
-def _of_shape(shape: str, sources: list[Source], options: ReadOptions, item: str) -> Iterator[Found]:
+def _of_shape(shape: str, sources: list[Source], options: ReadOptions, item: str) -> Iterator[SettledReading]:
     """The readings that have this shape. After the first of them, only the next few are tried."""
     last, questions_read = _MOST_TRIED, 0
     for nth, table in enumerate(_tables(sources, options)):
@@ -199,7 +201,7 @@ def _of_shape(shape: str, sources: list[Source], options: ReadOptions, item: str
                 yield from _keyed_for(item, found, sources)
 
 
-def _keyed_for(item: str, found: Found, sources: list[Source]) -> Iterator[Found]:
+def _keyed_for(item: str, found: SettledReading, sources: list[Source]) -> Iterator[SettledReading]:
     """The same ratings under the key that has an item of this name, if the reading has none."""
     if (
         not item
@@ -235,12 +237,12 @@ def _tables(sources: list[Source], options: ReadOptions) -> Iterator[ReadOptions
                 yield table
 
 
-def _read(sources: list[Source], options: ReadOptions) -> Found | None:
+def _read(sources: list[Source], options: ReadOptions) -> SettledReading | None:
     """What these options give with the labels taken literally, as release 2 took them; or None."""
     for _ in range(_QUESTIONS_ANSWERED):
         try:
             planned = plan_sources(sources, options)
-            return Found(options, planned, build_study(sources, planned, options))
+            return SettledReading(options, planned, build_study(sources, planned, options))
         except InputError as error:
             if not (isinstance(error, WhichReadingError) and error.doubts):
                 break
@@ -257,7 +259,7 @@ def _questions_of_shape(study: Study, shape: str) -> list[str] | None:
     return next((each for each in orders if shape_of_outlines([outlines[n] for n in each]) == shape), None)
 
 
-def _as_it_stands(sources: list[Source], options: ReadOptions) -> Found | None:
+def _as_it_stands(sources: list[Source], options: ReadOptions) -> SettledReading | None:
     """Of a study that release 2 never showed: the proved reading, or that of a plain sheet."""
     try:
         planned = plan_sources(sources, options)
@@ -284,7 +286,7 @@ def _as_it_stands(sources: list[Source], options: ReadOptions) -> Found | None:
     return _read(sources, replace(found.options, question=tuple(order))) or found
 
 
-def _is_a_plain_sheet(found: Found) -> bool:
+def _is_a_plain_sheet(found: SettledReading) -> bool:
     """Whether one column names the items, all others are raters', and no two questions share a label."""
     labels = [label for each in found.study.by_name.values() for label in each.scale.labels]
     return len(set(labels)) == len(labels) and all(

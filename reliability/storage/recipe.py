@@ -159,7 +159,7 @@ def affects_results(keys: Iterable[str]) -> bool:
 
 
 @dataclass(frozen=True)
-class _Part:
+class _Codec:
     write: Callable[[Any], Entries]
     read: Callable[[Entries], Any]
     affects_results: bool = True
@@ -175,7 +175,7 @@ def _made(kind: Any, values: Entries) -> Any:
     return kind(**values)
 
 
-def _options_part(kind: Any) -> _Part:
+def _options_codec(kind: Any) -> _Codec:
     """An entry for each field of a dataclass."""
     defaults = asdict(kind())
     nested = {each.name for each in fields(kind) if is_dataclass(each.default)}
@@ -187,7 +187,7 @@ def _options_part(kind: Any) -> _Part:
         # A mapping and never text, which could name a path to open.
         return _made(kind, {name: dict(each) if name in nested else each for name, each in values.items()})
 
-    return _Part(write, read)
+    return _Codec(write, read)
 
 
 def _write_files(files: tuple[KeptFile, ...]) -> Entries:
@@ -238,12 +238,12 @@ def _read_decisions(entries: Entries) -> tuple[Decision, ...]:
 
 
 _PARTS = {
-    "decisions": _Part(_write_decisions, _read_decisions, affects_results=False),
-    "files": _Part(_write_files, _read_files),
-    "options": _options_part(ReadOptions),
-    "edits": _Part(_write_edits, _read_edits),
-    "settings": _options_part(Settings),
-    "provenance": _Part(_write_provenance, _read_provenance, affects_results=False),
-    "report": _Part(dict, dict, affects_results=False),
-    "demo": _Part(lambda key: {"name": key or None}, lambda entries: str(entries["name"]), False),
+    "decisions": _Codec(_write_decisions, _read_decisions, affects_results=False),
+    "files": _Codec(_write_files, _read_files),
+    "options": _options_codec(ReadOptions),
+    "edits": _Codec(_write_edits, _read_edits),
+    "settings": _options_codec(Settings),
+    "provenance": _Codec(_write_provenance, _read_provenance, affects_results=False),
+    "report": _Codec(dict, dict, affects_results=False),
+    "demo": _Codec(lambda key: {"name": key or None}, lambda entries: str(entries["name"]), False),
 }

@@ -16,7 +16,7 @@ from typing import Any, Literal, TypeVar
 from reliability.notices.errors import InputError
 from reliability.notices.wording import in_full, listed, quoted
 
-Kind = Literal["text", "texts", "list", "pairs", "switch", "whole", "number", "other"]
+OptionKind = Literal["text", "texts", "list", "pairs", "switch", "whole", "number", "other"]
 Function = TypeVar("Function", bound=Callable[..., Any])
 _CHOICE_FOR_ONE = re.compile(r'([^"].*?:[a-z_-]+)=([^"].*=.*)', re.DOTALL)
 
@@ -27,7 +27,7 @@ class Option:
 
     title: str
     help: str
-    kind: Kind = "text"
+    kind: OptionKind = "text"
     placeholder: str = "COL"
     choices: Collection[str] = ()
     bounds: tuple[float, float] = (-math.inf, math.inf)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from reliability.dashboard.kinds import Pages
     from reliability.export.handover import FinalFiles
     from reliability.notices.notice import Template
-    from reliability.presentation.kinds import Report, Wording
+    from reliability.presentation.kinds import Reporting, Wording
     from reliability.study.question import Notation
 
 
@@ -49,7 +49,7 @@ class WholeItems:
 
         return wording
 
-    def report(self) -> Report[ItemRun]:
+    def report(self) -> Reporting[ItemRun]:
         from reliability.whole_items.presentation import report
 
         return report

@@ -20,7 +20,7 @@ def kept(shared_server):
 
 
 def as_kept(dataset):
-    return tab(dataset.journal.shelf.folder, dataset.id).current
+    return tab(dataset.journal.store.folder, dataset.id).current
 
 
 def notice_of_outage(visitor):

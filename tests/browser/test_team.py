@@ -100,7 +100,7 @@ def test_two_people_sign_in_share_clash_and_come_back_after_a_restore(visit, sit
 
         site.run("tar -czf")
         lost = tab(server.workspace, person=ANN)
-        lost.delete(lost.shelf.listings()[0].id)
+        lost.delete(lost.store.listings()[0].id)
         site.run("tar -xzpf")
         with site.dashboard():
             ann.go(address)
@@ -140,7 +140,7 @@ def test_visitors_who_cannot_be_told_apart_share_nothing(visit, site):
         first.download("Save study")
         expect(first.page.get_by_text("Unsaved work")).to_have_count(0)
         assert (first.studies(), second.studies()) == (["pets"], [])
-        assert [each.title for each in tab(server.workspace).shelf.listings()] == ["private"]
+        assert [each.title for each in tab(server.workspace).store.listings()] == ["private"]
         assert "Nothing is kept on disk" in server.log.read_text()
 
 

@@ -17,7 +17,7 @@ from reliability.notices.notice import Template
 from reliability.presentation.privacy import anonymous
 from reliability.presentation.report_options import SECTIONS
 from reliability.storage.opening import MANIFEST
-from reliability.storage.workspace.shelf import Shelf
+from reliability.storage.workspace.store import StudyStore
 from tests.files import as_csv, read
 from tests.results import pdf_pages
 
@@ -358,7 +358,7 @@ def test_a_name_of_unknown_origin_is_hidden_in_any_notice():
 
 
 def test_downloads_and_copies_are_not_named_after_a_raters_file(tmp_path):
-    space = Workspace(Shelf(tmp_path))
+    space = Workspace(StudyStore(tmp_path))
     space.receive([(name, content.encode()) for name, content in a_file_each().items()])
     space.take_in()
     dataset = space.current

@@ -3,7 +3,7 @@
 import random
 
 from reliability.dashboard.workspace import Workspace
-from reliability.storage.workspace.shelf import Shelf
+from reliability.storage.workspace.store import StudyStore
 from tests.files import as_csv
 
 LABELS = ("cat", "dog", "bird")
@@ -45,7 +45,7 @@ def essays():
 
 
 def tab(folder, study=None, person="", quota=None):
-    space = Workspace(Shelf(folder, person, quota))
+    space = Workspace(StudyStore(folder, person, quota))
     if study:
         space.open(study)
     return space

@@ -33,7 +33,7 @@ def sql(folder, statement, *values):
 
 def states(folder):
     """Every study's recipe, without the random IDs, and with the bytes that the workspace gives back."""
-    datasets = [tab(folder, each.id).current for each in tab(folder).shelf.listings()]
+    datasets = [tab(folder, each.id).current for each in tab(folder).store.listings()]
     return {each.title: (replace(each.recipe, files=()), list(each.contents.values())) for each in datasets}
 
 
@@ -62,7 +62,7 @@ def test_killed_at_random_moments_every_study_reopens_at_its_last_confirmed_chan
             done, kills = done + (found != expected[done]), kills + 1
     assert (len(found), kills >= 5) == (STUDIES, True)
     assert sql(folder, "PRAGMA integrity_check") == [("ok",)]
-    tab(folder).shelf.sweep()
+    tab(folder).store.sweep()
     assert set(on_disk(folder / "files")) == set(on_disk(tmp_path / "undisturbed" / "files"))
 
 
@@ -73,11 +73,11 @@ def test_an_upload_that_never_finished_is_swept_away(tmp_path, monkeypatch):
     upload(tab(tmp_path), a=sheet(1))
     (tmp_path / "files" / "not ours").touch()
     before = set(on_disk(tmp_path))
-    monkeypatch.setattr("reliability.storage.workspace.shelf._apply", crash)
+    monkeypatch.setattr("reliability.storage.workspace.store._apply", crash)
     with pytest.raises(KeyboardInterrupt):
         upload(tab(tmp_path), b=sheet(2))
     assert set(on_disk(tmp_path)) > before
-    tab(tmp_path).shelf.sweep()
+    tab(tmp_path).store.sweep()
     assert set(on_disk(tmp_path)) == before
 
 
@@ -122,10 +122,10 @@ def test_one_damaged_study_does_not_hide_the_rest(tmp_path, damage, message):
     sql(tmp_path, damage, broken)
     space = tab(tmp_path, broken)
     assert message in space.refusals[0]
-    assert space.shelf.count() == 2
+    assert space.store.count() == 2
     assert tab(tmp_path, whole).current.study.n_ratings == 36
     space.delete(broken)
-    assert len(on_disk(tmp_path / "files")) == space.shelf.count() == 1
+    assert len(on_disk(tmp_path / "files")) == space.store.count() == 1
 
 
 def test_a_damaged_history_leaves_the_study_open(tmp_path):

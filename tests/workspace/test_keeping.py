@@ -11,7 +11,7 @@ import pytest
 from reliability.dashboard import files, study_list
 from reliability.dashboard.exports import saved_study
 from reliability.storage.saving import RECIPE, STATED
-from reliability.storage.workspace.shelf import to_redo, to_undo
+from reliability.storage.workspace.store import to_redo, to_undo
 from reliability.study.options import ReadOptions
 from tests.files import ratings, read
 from tests.reading.test_round_trips import zipped
@@ -151,7 +151,7 @@ def test_deleting_leaves_nothing_of_a_study_and_all_of_its_copy(tmp_path):
     assert b"hush" in b"".join(on_disk(tmp_path).values())
     space.delete(dataset.id)
     assert [path for path, data in on_disk(tmp_path).items() if b"hush" in data] == []
-    assert [each.title for each in space.shelf.listings()] == ["Pets (copy)"]
+    assert [each.title for each in space.store.listings()] == ["Pets (copy)"]
     assert ratings(tab(tmp_path, copy.id).current.study) == ratings(read(sheet(1)))
 
 
@@ -160,7 +160,7 @@ def test_the_workspace_is_its_owners_alone(tmp_path, exists):
     folder = tmp_path / "studies"
     if exists:
         folder.mkdir(0o755)
-    assert tab(folder).shelf.listings() == []
+    assert tab(folder).store.listings() == []
     assert not on_disk(tmp_path)
     upload(tab(folder), a=sheet())
     assert {stat.S_IMODE(path.stat().st_mode) for path in (folder, *folder.rglob("*"))} == {0o600, 0o700}
@@ -172,7 +172,7 @@ def test_a_demo_is_kept_only_once_it_is_changed_and_stays_off_the_list(tmp_path)
     space.catch_up()
     assert not on_disk(tmp_path)
     space.current.adjust(seed=4)
-    assert (space.shelf.count(), space.shelf.count(demos=True)) == (0, 1)
+    assert (space.store.count(), space.store.count(demos=True)) == (0, 1)
     assert tab(tmp_path, space.current.id).current.analysis.settings.seed == 4
     assert [file.name for file in upload(space, a=sheet()).files] == ["a.csv"]
 
@@ -241,6 +241,6 @@ def test_the_list_keeps_a_verdict_until_it_may_be_wrong(tmp_path):
     assert "36 ratings" in noted.size
     assert noted.verdict == study_list.verdict_of(dataset.analysis)
     dataset.rename("Ärger")
-    assert [each.summary for each in space.shelf.listings("äRG")] == [noted]
+    assert [each.summary for each in space.store.listings("äRG")] == [noted]
     dataset.choose(missing=("bird",))
-    assert space.shelf.listing(dataset.id).summary.verdict == ""
+    assert space.store.listing(dataset.id).summary.verdict == ""

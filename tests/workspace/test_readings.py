@@ -16,7 +16,7 @@ from reliability.notices.errors import WhichReadingError
 from reliability.reading import planning, question_reader
 from reliability.reading.ratings import level
 from reliability.storage.readings import numbers_of, ratings_of, shape_of
-from reliability.storage.workspace.shelf import to_undo
+from reliability.storage.workspace.store import to_undo
 from reliability.study.question import Decision
 from tests.files import as_csv, read
 from tests.workspace.tabs import sheet, tab, upload

@@ -13,7 +13,7 @@ import reliability
 from reliability.dashboard.change_text import change_text
 from reliability.storage.recipe import DAMAGE, Recipe, UnknownEntryError, from_entries, to_entries
 from reliability.storage.workspace import database
-from reliability.storage.workspace.shelf import to_redo
+from reliability.storage.workspace.store import to_redo
 from reliability.study.fields import options_of
 from reliability.study.options import ReadOptions
 from reliability.study.settings import Settings
@@ -61,7 +61,7 @@ def test_an_entry_cannot_name_a_file_to_open(tmp_path):
 
 def test_the_version_1_workspace_opens_whole(tmp_path):
     zipfile.ZipFile(FIXTURES / "version-1.zip").extractall(tmp_path)
-    (own,), (shared,) = (tab(tmp_path, person=name).shelf.listings() for name in ("ann", "ben"))
+    (own,), (shared,) = (tab(tmp_path, person=name).store.listings() for name in ("ann", "ben"))
     assert (own.title, own.role, shared.id, shared.role) == ("Pets", "owner", own.id, "view")
     dataset = tab(tmp_path, own.id, "ann").current
     assert dataset.options == ReadOptions(level="nominal", rename={"cat": "Cat"}, rename_run={"may": "May"})

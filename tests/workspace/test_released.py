@@ -10,7 +10,7 @@ import pytest
 
 from reliability.scorecard import Scorecard
 from reliability.storage.readings import ratings_of
-from reliability.storage.workspace.shelf import to_undo
+from reliability.storage.workspace.store import to_undo
 from tests.workspace.tabs import on_disk, tab
 
 
@@ -45,7 +45,7 @@ def holds(public_data, tmp_path):
 
 
 def test_the_released_workspace_opens_with_all_that_it_held(holds, tmp_path, visit):
-    listed = {each.title: each.id for each in tab(tmp_path / "studies").shelf.listings()}
+    listed = {each.title: each.id for each in tab(tmp_path / "studies").store.listings()}
     assert listed == {title: each["id"] for title, each in holds.items()}
     for title, study in listed.items():
         dataset = visit(study).dataset

@@ -11,7 +11,7 @@ from reliability.dashboard.turns import Line
 from reliability.storage.recipe import Recipe
 from reliability.storage.workspace.database import NoSuchStudyError, RefusedError
 from reliability.storage.workspace.journal import Journal
-from reliability.storage.workspace.shelf import Change, to_undo
+from reliability.storage.workspace.store import Change, to_undo
 from tests.workspace.tabs import on_disk, sheet, tab, upload
 
 SEED = Change("c", 0, "ben", "", {"settings/seed": None}, {"settings/seed": 1})
@@ -25,8 +25,8 @@ def ann(tmp_path):
 
 
 def shared(ann, role):
-    ann.shelf.share(ann.current.id, "ben", role)
-    return tab(ann.shelf.folder, ann.current.id, "ben")
+    ann.store.share(ann.current.id, "ben", role)
+    return tab(ann.store.folder, ann.current.id, "ben")
 
 
 @pytest.mark.parametrize("person", ["ben", "Ann", ""])
@@ -34,19 +34,19 @@ def test_a_stranger_gets_nothing_from_an_address_or_a_digest(ann, tmp_path, pers
     study, (file,) = ann.current.id, ann.current.files
     stranger = tab(tmp_path, study, person)
     assert (stranger.refusals, stranger.current.files) == (tab(tmp_path, "none", person).refusals, ())
-    shelf = stranger.shelf
-    assert (shelf.listings(), shelf.holding(file.sha256), shelf.bytes_used()) == ([], [], 0)
+    store = stranger.store
+    assert (store.listings(), store.holding(file.sha256), store.bytes_used()) == ([], [], 0)
     for ask in (
-        lambda: shelf.content(study, file.sha256),
-        lambda: shelf.shares(study),
-        lambda: shelf.share(study, person, "edit"),
-        lambda: shelf.write(study, SEED, {}, is_first=True),
-        lambda: shelf.mend(study, file.sha256, b""),
-        lambda: shelf.delete(study),
+        lambda: store.content(study, file.sha256),
+        lambda: store.shares(study),
+        lambda: store.share(study, person, "edit"),
+        lambda: store.write(study, SEED, {}, is_first=True),
+        lambda: store.mend(study, file.sha256, b""),
+        lambda: store.delete(study),
     ):
         with pytest.raises(NoSuchStudyError):
             ask()
-    own = Journal(shelf)
+    own = Journal(store)
     own.record(Recipe(files=(file,)), "Named a file without having it.")
     assert (own.is_kept, own.content(file.sha256)) == (True, None)
 
@@ -56,16 +56,16 @@ def test_a_viewer_changes_nothing_but_a_copy(ann):
     ben.current.adjust(seed=1)
     assert (ben.current.settings.seed, "to view" in ben.current.journal.refusal) == (0, True)
     with pytest.raises(RefusedError):
-        ben.shelf.write(study, SEED, {}, is_first=False)
+        ben.store.write(study, SEED, {}, is_first=False)
     ben.copy(study).adjust(seed=1)
     ben.leave(study)
-    assert [(each.title, each.role) for each in ben.shelf.listings()] == [("a (copy)", "owner")]
-    assert [each.revision for each in ann.shelf.listings()] == [1]
+    assert [(each.title, each.role) for each in ben.store.listings()] == [("a (copy)", "owner")]
+    assert [each.revision for each in ann.store.listings()] == [1]
 
 
 def test_an_editor_neither_shares_nor_deletes(ann):
     ben, study = shared(ann, "edit"), ann.current.id
-    for ask in (lambda: ben.shelf.share(study, "cem", "view"), lambda: ben.delete(study)):
+    for ask in (lambda: ben.store.share(study, "cem", "view"), lambda: ben.delete(study)):
         with pytest.raises(RefusedError, match="Only its owner"):
             ask()
 
@@ -73,12 +73,12 @@ def test_an_editor_neither_shares_nor_deletes(ann):
 @pytest.mark.parametrize("ending", ["view", None, "deleted"])
 def test_access_that_has_ended_ends_in_an_open_tab(ann, ending):
     ben, study = shared(ann, "edit"), ann.current.id
-    ann.delete(study) if ending == "deleted" else ann.shelf.share(study, "ben", ending)
+    ann.delete(study) if ending == "deleted" else ann.store.share(study, "ben", ending)
     ben.current.adjust(seed=1)
     assert (ben.current.settings.seed, bool(ben.current.journal.refusal)) == (0, True)
     ben.catch_up()
     assert bool(ben.current.files) == (ending == "view")
-    assert [each.revision for each in ann.shelf.listings()] == ([] if ending == "deleted" else [1])
+    assert [each.revision for each in ann.store.listings()] == ([] if ending == "deleted" else [1])
 
 
 def test_changes_to_different_things_are_merged_and_told(ann):
@@ -127,7 +127,7 @@ def test_the_quota_is_the_owners_and_deleting_makes_room(tmp_path):
     ann = tab(tmp_path, person="ann", quota=quota)
     study = upload(ann, a=sheet(1), b=sheet(2)).id
     ann.copy(study)
-    ann.shelf.share(study, "ben", "edit")
+    ann.store.share(study, "ben", "edit")
     held = set(on_disk(tmp_path))
     for space, whose in ((ann, "your"), (tab(tmp_path, study, "ben", quota), "the owner’s")):
         dataset = upload(space, c=sheet(3))
@@ -135,9 +135,9 @@ def test_the_quota_is_the_owners_and_deleting_makes_room(tmp_path):
         assert dataset.study.run_names == ["a", "b"]
     ann.add_empty()
     assert not upload(ann, c=sheet(3)).files
-    assert (set(on_disk(tmp_path)), ann.shelf.count()) == (held, 2)
+    assert (set(on_disk(tmp_path)), ann.store.count()) == (held, 2)
     assert upload(tab(tmp_path, person="ben", quota=quota), c=sheet(3)).journal.is_kept
-    for listing in ann.shelf.listings():
+    for listing in ann.store.listings():
         ann.delete(listing.id)
     assert upload(ann, c=sheet(3)).journal.is_kept
 

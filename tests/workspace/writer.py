@@ -16,7 +16,7 @@ STUDIES = 3
 def take_step(folder, step):
     """Steps go round the studies. Each study's first is an upload, and so is a third of the rest."""
     name = f"study {step % STUDIES}"
-    found = tab(folder).shelf.listings(name)
+    found = tab(folder).store.listings(name)
     space = tab(folder, found[0].id if found else None)
     dataset, kind = space.current, step // STUDIES % 6
     if kind in (0, 3):

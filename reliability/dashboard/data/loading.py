@@ -114,7 +114,7 @@ def recent_studies() -> None:
     """Links to the latest studies. An unreadable workspace is left for the Studies page to report."""
     with suppress(WorkspaceError):
         space = workspace()
-        recent = [each for each in space.shelf.listings(most=RECENT_STUDIES) if each.id != space.current.id]
+        recent = [each for each in space.store.listings(most=RECENT_STUDIES) if each.id != space.current.id]
         if recent:
             say("Or go on with a study", "heading")
             with st.container(horizontal=True):

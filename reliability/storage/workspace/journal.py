@@ -23,7 +23,15 @@ from reliability.storage.workspace.database import (
     UnreadableStudyError,
     WorkspaceError,
 )
-from reliability.storage.workspace.shelf import VIEW_ONLY, Change, Role, Shelf, Summary, recipe_of, undone
+from reliability.storage.workspace.store import (
+    VIEW_ONLY,
+    Change,
+    Role,
+    StudyStore,
+    Summary,
+    recipe_of,
+    undone,
+)
 
 
 @dataclass(frozen=True)
@@ -41,11 +49,11 @@ class Journal:
     What went wrong is left for the page to say: in `disk_trouble`, `refusal` and `clashes`.
     """
 
-    def __init__(self, shelf: Shelf, study: str = "") -> None:
+    def __init__(self, store: StudyStore, study: str = "") -> None:
         """Opens that study, or else begins one that is written with its first change."""
-        self.shelf, self.id = shelf, study or new_id()
+        self.store, self.id = store, study or new_id()
         self.recipe, self.summary = Recipe(), Summary()
-        self.owner = shelf.person
+        self.owner = store.person
         self.role: Role = "owner"
         self.unwritten: list[Change] = []
         self.disk_trouble = self.refusal = ""
@@ -102,7 +110,7 @@ class Journal:
         if sha256 in self._contents:
             return self._contents[sha256]
         with suppress(WorkspaceError):
-            return self.shelf.content(self.id, sha256)
+            return self.store.content(self.id, sha256)
         return None
 
     def record(
@@ -145,7 +153,7 @@ class Journal:
     def summarize(self, summary: Summary) -> None:
         if summary != self.summary and self.is_kept and not (self.unwritten or self._is_behind):
             with suppress(WorkspaceError):
-                self.shelf.summarize(self.id, self._revision, summary)
+                self.store.summarize(self.id, self._revision, summary)
                 self.summary = summary
 
     def catch_up(self) -> None:
@@ -154,7 +162,7 @@ class Journal:
         if not self.is_kept:
             return
         try:
-            listing = self.shelf.listing(self.id)
+            listing = self.store.listing(self.id)
             self.role = listing.role
             self.summary = Summary() if self.unwritten else listing.summary
             if self._is_behind or listing.revision != self._revision:
@@ -181,7 +189,7 @@ class Journal:
         except UnreadableStudyError as error:
             self.refusal = str(error)
             return
-        self.unwritten.append(Change(new_id(), time.time(), self.shelf.person, summary, old, new, undoes))
+        self.unwritten.append(Change(new_id(), time.time(), self.store.person, summary, old, new, undoes))
         self._contents |= contents
         self._is_trial = as_trial
         if affects_results(new):
@@ -193,7 +201,7 @@ class Journal:
         while self.unwritten and not self._is_trial:
             change = self.unwritten[0]
             try:
-                revision = self.shelf.write(self.id, change, self._contents, is_first=not self.is_kept)
+                revision = self.store.write(self.id, change, self._contents, is_first=not self.is_kept)
             except DiskError as error:
                 self.disk_trouble = str(error)
                 return
@@ -216,7 +224,7 @@ class Journal:
         """Store the readings. They are nobody's work, so a disk that refuses them is not reported."""
         with suppress(WorkspaceError):
             for inputs in list(self._unwritten_readings) if self.is_kept else ():
-                self.shelf.keep_reading(self.id, inputs, self._unwritten_readings[inputs])
+                self.store.keep_reading(self.id, inputs, self._unwritten_readings[inputs])
                 del self._unwritten_readings[inputs]
 
     def _take_back(self, count: int) -> None:
@@ -228,7 +236,7 @@ class Journal:
         self._is_behind = self.is_kept
 
     def _load(self) -> None:
-        stored = self.shelf.load(self.id, self._revision)
+        stored = self.store.load(self.id, self._revision)
         self._rebuild(stored.entries)
         self._readings = stored.readings | self._unwritten_readings
         own = {change.id for change in self._written[self._revision :]}

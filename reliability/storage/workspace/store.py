@@ -119,7 +119,7 @@ class Stored:
     readings: dict[str, KeptReading]
 
 
-class Shelf:
+class StudyStore:
     """The studies that one person may see, in a `folder` or else in memory. `quota` is bytes an owner."""
 
     def __init__(self, folder: Path | None, person: str = LOCAL, quota: int | None = None) -> None:
