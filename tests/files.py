@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import zipfile
 
 import pytest
 
@@ -69,6 +70,14 @@ def as_csv(rows, **dialect):
 
 def as_lines(records):
     return "\n".join(map(json.dumps, records))
+
+
+def zipped(files):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
 
 
 def ratings(study, *columns):

@@ -50,11 +50,24 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "≈": r"$\approx$",
     "\N{MINUS SIGN}": "$-$",
 }
+# LaTeX's default font encoding lacks these, and a table cannot load another, so each borrows from T1.
+_IN_T1 = (
+    "guillemotleft guillemotright guilsinglleft guilsinglright quotedblbase quotesinglbase "
+    "DH dh TH th DJ dj NG ng"
+)
+_LATEX |= {
+    character: f"\\UseTextSymbol{{T1}}{{\\{name}}}"
+    for character, name in zip("«»‹›„‚ÐðÞþĐđŊŋ", _IN_T1.split(), strict=True)
+}
+_LATEX |= {
+    character: f"\\UseTextAccent{{T1}}{{\\k}}{{{letter}}}"
+    for character, letter in zip("ĄąĘęĮįŲų", "AaEeIiUu", strict=True)
+}
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi - pi rho - sigma tau"
 # A lone letter is a symbol, and pdfLaTeX has none outside of formulas.
 _SYMBOLS = {chr(0x3B1 + nth): f"$\\{name}$" for nth, name in enumerate(_GREEK.split()) if name != "-"}
 _LONE_GREEK = re.compile("(?<![\u0370-\u03ff])[\u03b1-\u03c4](?![\u0370-\u03ff])")
-_OTHER_SCRIPT = re.compile("[^\0-\u017f\u2010-\u2026€→]")
+_OTHER_SCRIPT = re.compile("[^\0-\u017f\u2010-\u2026€→]|[ĦħĸĿŀŉŦŧſ\u2017\u201b\u201f\u2023-\u2025]")
 
 
 def markdown_text(text: str) -> str:

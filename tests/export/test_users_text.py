@@ -4,6 +4,8 @@ import csv
 import io
 import json
 import re
+import shutil
+import subprocess
 import zipfile
 from pathlib import Path
 
@@ -52,6 +54,24 @@ def test_markdown_and_latex(card):
     assert not re.search(r"(?<!\\)(<img|\*b\*)", card.to_markdown())
     assert "\\input{" not in card.to_latex()
     assert "50\\%" in card.to_latex()
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdfLaTeX is not installed")
+@pytest.mark.parametrize("encoding", ["OT1", "T1"])
+def test_latex_compiles_with_european_letters_and_marks(table, encoding, tmp_path):
+    names = ["wątek «Eðvarð»", "„ĄĘęĮįŲų“ ‹ÐÞþĐđŊŋ›", "Łódź ș ß ø ğ", *LABELS[3:]]
+    study = read(table, level="nominal", rename_run=tuple(zip(LABELS[:3], names, strict=False)))
+    latex = reliability.score(study).to_latex()
+    assert "Łódź" in latex
+    (tmp_path / "paper.tex").write_text(
+        f"\\documentclass{{article}}\\usepackage[{encoding}]{{fontenc}}\\usepackage{{booktabs,graphicx}}\n"
+        f"\\begin{{document}}\n{latex}\\end{{document}}\n",
+        encoding="utf-8",
+    )
+    command = ["pdflatex", "-draftmode", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
+    assert done.returncode == 0, done.stdout[-800:]
+    assert b"Missing character" not in (tmp_path / "paper.log").read_bytes()
 
 
 def test_spreadsheets_hold_no_formula(card):

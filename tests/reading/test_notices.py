@@ -9,7 +9,7 @@ import reliability
 from reliability.notices import files, labels, ratings
 from reliability.notices.notice import Template
 from reliability.storage.saving import to_saved_study
-from tests.files import accepted, as_lines, read
+from tests.files import accepted, as_lines, read, zipped
 from tests.reading.test_misreads import NUMBER, SCORES, rated, text, wide
 
 WORDS = rated(["neg", "neu", "pos"])
@@ -89,6 +89,7 @@ CASES = {
     "quotes/swallowing": case(LONG + 't0,dee,"neg\nt1,dee,pos\nt2,dee,pos\nt3,dee,neg"\n'),
     "sheets/hidden": case(lambda: workbook(True)),
     "sheets/other": case(lambda: workbook(False)),
+    "not-tables": case({"all.zip": zipped({"ratings.csv": LONG, "guide.pdf": "%PDF-"})}),
     "blank-rows": case(LONG.replace("\nt3", "\n\nt3")),
     "title-rows": case(f"Pilot study\n{LONG}"),
     "no-header/data": case(WORDS.to_csv(index=False, header=False)),

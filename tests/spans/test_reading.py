@@ -1,8 +1,6 @@
 """Every format of spans, and every way in which offsets can go wrong."""
 
-import io
 import json
-import zipfile
 
 import pandas as pd
 import pytest
@@ -10,7 +8,7 @@ import pytest
 import reliability
 from reliability import InputError
 from tests.asking import offered
-from tests.files import as_csv, as_lines, notices, read
+from tests.files import as_csv, as_lines, notices, read, zipped
 from tests.spans.made import marked
 
 TEXTS = [" 😀 Ada met\r\nGrace 👩‍🚒 Hopper in Rome. ", "Nothing to see in Oslo today"]
@@ -38,14 +36,6 @@ def spans(rater, nth, count=len):
 
 def unquoted(found):
     return [{key: span[key] for key in ("start", "end", "label")} for span in found]
-
-
-def zipped(files):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w") as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return stream.getvalue()
 
 
 def studio_values(rater, nth, count=len):
