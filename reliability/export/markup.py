@@ -57,7 +57,7 @@ _IN_T1 = (
 )
 _LATEX |= {
     character: f"\\UseTextSymbol{{T1}}{{\\{name}}}"
-    for character, name in zip("«»‹›„‚ÐðÞþĐđŊŋ", _IN_T1.split(), strict=True)
+    for character, name in zip("«»\u2039\u203a„\u201aÐðÞþĐđŊŋ", _IN_T1.split(), strict=True)
 }
 _LATEX |= {
     character: f"\\UseTextAccent{{T1}}{{\\k}}{{{letter}}}"

@@ -59,7 +59,7 @@ def test_markdown_and_latex(card):
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdfLaTeX is not installed")
 @pytest.mark.parametrize("encoding", ["OT1", "T1"])
 def test_latex_compiles_with_european_letters_and_marks(table, encoding, tmp_path):
-    names = ["wątek «Eðvarð»", "„ĄĘęĮįŲų“ ‹ÐÞþĐđŊŋ›", "Łódź ș ß ø ğ", *LABELS[3:]]
+    names = ["wątek «Eðvarð»", "„ĄĘęĮįŲų“ \u2039ÐÞþĐđŊŋ\u203a", "Łódź ș ß ø ğ", *LABELS[3:]]
     study = read(table, level="nominal", rename_run=tuple(zip(LABELS[:3], names, strict=False)))
     latex = reliability.score(study).to_latex()
     assert "Łódź" in latex

@@ -31,7 +31,16 @@ def survey_readings(case: Case, given: Plan) -> list[Candidate]:
         return [Candidate(plan)]
     free = case.free(plan)
     asked = _closed_questions(case.profile, [name for name in free if name not in export.extras])
-    asked = _between_the_background(case, asked)
+    readings = [
+        each for items in _between_the_background(case, asked) for each in _of_items(case, plan, items)
+    ]
+    distinct = list({each.plan.answers: each for each in readings}.values())
+    doubt = "questions that are named unlike the items have the same labels"
+    return [each if each.doubt else each.doubting(doubt) for each in distinct] if distinct[1:] else distinct
+
+
+def _of_items(case: Case, plan: Plan, asked: list[str]) -> list[Candidate]:
+    export, free = case.export, case.free(plan)
     found = families(case.profile, asked, are_items=True)
     if export.rankings and (not found or len(found[0]) < max(_FEWEST_ITEMS, len(export.rankings) / 2)):
         raise InputError(
@@ -70,10 +79,10 @@ def _closed_questions(profile: Profile, columns: list[str]) -> list[str]:
     return [name for name in columns if not (profile[name].is_time or is_typed(name))]
 
 
-def _between_the_background(case: Case, asked: list[str]) -> list[str]:
-    """Consent and background come before or after the items, and are not named or worded as those are."""
+def _between_the_background(case: Case, asked: list[str]) -> list[list[str]]:
+    """The columns that may be the items. Consent and background come before or after, and are unlike them."""
     if len(asked) < _FEWEST_FOR_A_PATTERN:
-        return asked
+        return [asked]
     texts = [_text(case, name) for name in asked]
     uses = Counter(
         end for text in texts if len(text) >= _WORDING for end in {text[:_WORDING], text[-_WORDING:]}
@@ -81,9 +90,19 @@ def _between_the_background(case: Case, asked: list[str]) -> list[str]:
     phrases = [end for end, count in uses.most_common(FEW_VALUES) if count >= _FEWEST_ITEMS]
     worded = [nth for nth, text in enumerate(texts) if any(phrase in text for phrase in phrases)]
     numbered = [nth for nth, name in enumerate(asked) if _NUMBERED.fullmatch(name)]
-    # The wording counts first, as a question may have been renamed.
-    alike = next((each for each in (worded, numbered) if len(each) >= _A_PATTERN * len(asked)), None)
-    return asked[alike[0] : alike[-1] + 1] if alike else asked
+    if len(worded) >= _A_PATTERN * len(asked):
+        return [asked[worded[0] : worded[-1] + 1]]
+    if len(numbered) < _A_PATTERN * len(asked):
+        return [asked]
+    # A question with a name of its own and the items' labels may be an item that was renamed.
+    inner = asked[numbered[0] : numbered[-1] + 1]
+    labels = _words(case, inner)
+    wider = [
+        name
+        for name in asked
+        if name in inner or (case.profile[name].distinct > 1 and _words(case, [name]) <= labels)
+    ]
+    return [inner] if wider == inner else [wider, inner]
 
 
 def _item_groups(case: Case, asked: list[str], found: list[list[str]]) -> list[list[str]]:

@@ -1,5 +1,6 @@
 """CrowdFlower, Figure Eight and Appen: the full report, and the JSON report with a line for each unit."""
 
+from reliability.notices.files import DATA_OR_ANSWER
 from reliability.reading.formats.cells import cell_text
 from reliability.reading.formats.json_records import flatten
 from reliability.reading.platforms.export import TRUE, Export, likeliest_first, varying_within
@@ -30,6 +31,7 @@ def recognize(table: Table, _options: ReadOptions) -> Export | None:
     questions = (
         [name for name in fields if name in varying or not _echoes(table, name, own)] or fields or own[:1]
     )
+    hidden = [name for name in fields if name not in questions]
     return Export(
         table,
         "CrowdFlower/Appen",
@@ -45,6 +47,7 @@ def recognize(table: Table, _options: ReadOptions) -> Export | None:
         tests=table.says("_golden", *TRUE),
         gold=gold,
         housekeeping=tuple(name for name in system if name not in ("_country", "_channel")),
+        notices=(DATA_OR_ANSWER(files=[table.name], columns=hidden),) if hidden else (),
     )
 
 

@@ -160,7 +160,9 @@ def _of_rows(table: Table, options: ReadOptions, start: str, end: str) -> Export
     label = _own(table, *options.label[:1], *_LABELS, *named(table.names, "label"))
     starts, ends = (table[name].numbers(number) for name in (start, end))
     others = table.without(filter(None, (start, end, label, _own(table, options.text), *options.ignore)))
-    quote = _own(others, *QUOTES) or _as_long_as(others, ends - starts)
+    quote = (
+        _own(others, *QUOTES) or _as_long_as(others, ends - starts) or _as_long_as(others, ends - starts + 1)
+    )
     item, rater, text = _keys(table, options, [start, end, label, quote])
     is_span = ~table[start].blank | ~table[end].blank | (label is not None and ~table[label].blank)
     is_whole = (

@@ -134,3 +134,4 @@ def test_appens_hidden_field_that_echoes_an_input_is_no_question():
     rows = [[item, rater, f"c{item}", MOOD[item, rater], f"c{item}", "", ""] for item, rater in MOOD]
     study = read(as_csv([header, *rows]))
     assert (study.questions, scored(study)) == (["mood"], expected(MOOD))
+    assert any("“shown” was taken to describe the item" in each.message for each in study.notices)

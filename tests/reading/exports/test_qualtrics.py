@@ -4,7 +4,7 @@ import random
 import pytest
 
 from reliability import InputError
-from tests.files import as_csv
+from tests.files import as_csv, asked
 from tests.files import literally as read
 from tests.reading.exports.simulated import (
     ITEMS,
@@ -231,6 +231,15 @@ def test_a_renamed_question_is_still_an_item(name, headers):
     columns[-1][0] = name
     score = column("Q_RecaptchaScore", len, "Q_RecaptchaScore", ImportId="Q_RecaptchaScore")
     assert scored(read(survey([*columns, score], headers))) == expected(MOOD)
+
+
+def test_a_renamed_question_is_asked_about_where_no_wording_shows_that_it_is_an_item():
+    columns = items(MOOD)
+    for item, each in enumerate(columns):
+        each[1] = f"{item} said {item}"
+    columns[0][0] = "sarcasm"
+    text = survey(columns)
+    assert [len(read(text, **fix.options).main.items) for fix in asked(text).fixes] == [8, 7]
 
 
 @pytest.mark.parametrize("status", ["Imported Spam", "Survey Preview Spam", "Offline Survey Preview", "40"])

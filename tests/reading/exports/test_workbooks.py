@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 
 from reliability import InputError
-from tests.files import answer, read
+from tests.files import answer, asked, read, zipped
 from tests.reading.exports.simulated import ITEMS, MOOD, RATERS, expected, scored
 
 
@@ -32,6 +32,31 @@ def workbook(formulas, *, keep_zeros=True):
 def test_an_error_cell_is_asked_about():
     study = answer(workbook({"B2": "#REF!"}), "“#REF!” means no rating")
     assert scored(study) == expected({pair: each for pair, each in MOOD.items() if pair != (0, "ann")})
+
+
+def test_an_error_cell_of_an_ods_file_is_asked_about():
+    def row(*cells):
+        error = 'office:string-value="" calcext:value-type="error"'
+        start = '<table:table-cell office:value-type="string"'
+        written = (
+            f"{start} {'' if each else error}><text:p>{each}</text:p></table:table-cell>" for each in cells
+        )
+        return f"<table:table-row>{''.join(written)}</table:table-row>"
+
+    rows = [row("item", *RATERS), row("new", "calm", "", "calm")]
+    rows += [row(f"i{item}", *(MOOD[item, rater] for rater in RATERS)) for item in ITEMS]
+    spaces = {
+        name: f"urn:oasis:names:tc:opendocument:xmlns:{name}:1.0" for name in ("office", "table", "text")
+    }
+    spaces["calcext"] = "urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0"
+    declared = " ".join(f'xmlns:{name}="{address}"' for name, address in spaces.items())
+    content = (
+        f'<office:document-content {declared}><office:body><office:spreadsheet><table:table table:name="a">'
+        f"{''.join(rows)}</table:table></office:spreadsheet></office:body></office:document-content>"
+    )
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    book = zipped({"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": content})
+    assert "“#ERROR!” may mean that there is no rating" in str(asked({"ratings.ods": book}))
 
 
 def test_a_formula_counts_as_its_result():
