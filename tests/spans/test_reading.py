@@ -336,6 +336,12 @@ def test_doccanos_grapheme_mode_as_its_own_splitter_counts():
     }
 
 
+def test_grapheme_mode_shows_in_a_script_without_spaces():
+    labels = [[[0, 2, "PER"], [5, 9, "LOC"]], [[2, 5, "ACT"], [5, 9, "LOC"]]]
+    study = read(doccano_of(["พี่หมี่ไปที่ภูเก็ต", "พี่หมี่ไปที่ภูเก็ตนี้"], {"ann": labels, "bo": labels}))
+    assert "grapheme clusters" in notices(study)["span-offsets"]
+
+
 def test_argillas_offsets_count_utf_16_where_no_word_shows_it():
     given = [{"value": [{"start": 4, "end": 6, "label": "PER"}], "user_id": each} for each in SAID]
     record = {"id": "a", "fields": {"text": "今天🚀米拉去了北京"}, "responses": {"ner": given}}

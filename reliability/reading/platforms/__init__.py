@@ -17,7 +17,6 @@ from reliability.reading.platforms import (
     nested,
     prodigy,
     qualtrics,
-    rater_maps,
     rayyan,
     redcap,
     toloka,
@@ -40,13 +39,12 @@ _PLATFORMS = (
     redcap,
     forms,
 )
-# These fit many tables, so they come after the kinds of label that have tables of their own.
-_LOOSE_SHAPES = (nested, rater_maps)
 
 
 def recognize(table: Table, options: ReadOptions) -> Export:
     """`options` are the file's own. What the user says of a column outranks what its platform suggests."""
-    known: list[Any] = [*_PLATFORMS, *readers(), *_LOOSE_SHAPES]
+    # Nested ratings fit many tables, so they come after the kinds of label that have tables of their own.
+    known: list[Any] = [*_PLATFORMS, *readers(), nested]
     export = next(filter(None, (each.recognize(table, options) for each in known)), Export(table))
     for wanted in (*options.label, *options.question):
         if find_name(wanted, export.rankings):

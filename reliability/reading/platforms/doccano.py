@@ -27,7 +27,9 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
     ]
     has_comments = _COMMENTS in table and table.says(_COMMENTS, _EMPTY).any()
     is_joined = _COMMENTS in table and _is_joined(table, answers[0])
-    is_its_own = has_comments or set(table.names) == {"id", content[0], answers[0], _COMMENTS}
+    is_its_own = has_comments or (
+        not options.label and set(table.names) <= {"id", content[0], *answers, _COMMENTS}
+    )
     is_idle = all(table.says(name, "", _EMPTY).all() for name in answers)
     if is_its_own and is_idle and not table.is_among(options.judge):
         # Every member of a project gets a file, also its administrator.

@@ -108,14 +108,14 @@ def misfit(spans: Sequence[Span], quotes: Sequence[str | None], text: str) -> tu
 
 
 def bad_edges(spans: Sequence[Span], text: str) -> int:
-    """How many ends of spans lie outside the text or inside a word."""
-    return sum(
-        not 0 <= edge <= len(text)
-        or (0 < edge < len(text) and {class_of(text[edge - 1]), class_of(text[edge])} <= {WORD, MARK})
-        for span in spans
-        for piece in span.pieces
-        for edge in piece
-    )
+    """How many ends of spans lie outside the text, inside a word, or between a letter and its mark."""
+
+    def cuts(edge: int) -> bool:
+        before, after = class_of(text[edge - 1]), class_of(text[edge])
+        return after == MARK or (after == WORD and before in (WORD, MARK))
+
+    edges = (edge for span in spans for piece in span.pieces for edge in piece)
+    return sum(cuts(edge) if 0 < edge < len(text) else edge not in (0, len(text)) for edge in edges)
 
 
 def moved(spans: Sequence[Span], text: str, copy: str) -> list[Span]:
