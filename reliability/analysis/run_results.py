@@ -98,6 +98,18 @@ class RunResults(Results, ABC):
         left_out.add(f"cohen_kappa_{self.kind.weights}")
         return {name: found for name, found in self.coefficients.items() if name not in left_out}
 
+    @property
+    def of_two_raters(self) -> dict[str, Estimate]:
+        """Cohen's kappa and percent agreement, which readers expect of exactly two raters' labels."""
+        if self.data.n_raters != 2 or self.question.scale.is_measurement:
+            return {}
+        kappas = (
+            ("cohen_kappa_unweighted", "cohen_kappa_quadratic") if self.kind.ordered else ("cohen_kappa",)
+        )
+        found = self.coefficients
+        are_defined = all(name in found and found[name].value is not None for name in kappas)
+        return {name: found[name] for name in (*kappas, "percent_agreement")} if are_defined else {}
+
     def weights_of(self, coefficient: str) -> str | None:
         """The name of a coefficient's weights, if it takes the level's own distance."""
         return (self.kind.weights or None) if coefficient in ("cohen_kappa", "gwet_ac") else None

@@ -1,6 +1,6 @@
 """The scorecard's five cards and its ground-truth line, as every front end shows them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from reliability.analysis import verdicts
@@ -13,7 +13,7 @@ from reliability.presentation import formats
 from reliability.presentation.blocks import Chart
 from reliability.presentation.charts import agreement, power, runs
 from reliability.presentation.charts.common import ROWS_ON_A_CARD, for_a_card, run_numbers
-from reliability.presentation.formats import could_be
+from reliability.presentation.formats import could_be, span_in_percent
 from reliability.presentation.glossary import COLUMN_QUESTIONS, TERMS
 from reliability.presentation.kinds import remarks
 from reliability.stats.estimate import Estimate
@@ -70,7 +70,10 @@ class Card:
 def cards(analysis: Analysis) -> dict[str, Card]:
     found, further = verdicts.scorecard(analysis), remarks(analysis).on_cards
     lines = {
-        "agreement": (*estimate_lines("Alpha", [run.alpha for run in analysis.runs]),),
+        "agreement": (
+            *estimate_lines("Alpha", [run.alpha for run in analysis.runs]),
+            *_kappa_lines(analysis),
+        ),
         "variability": _variability_lines(analysis),
         "stability": _stability_lines(analysis),
         "replicability": _replicability_lines(analysis),
@@ -235,6 +238,24 @@ def _card(key: str, verdict: Verdict, lines: Sequence[str]) -> Card:
     doubt = could_be(verdict)
     words = sentence_case(verdict.verdict)
     return Card(key, words, "mixed" if doubt else tone, tuple(lines), verdict.reason or "", doubt)
+
+
+def _kappa_lines(analysis: Analysis) -> Iterator[str]:
+    of_runs = [run.of_two_raters for run in analysis.runs]
+    weights = analysis.runs[0].weights_of("cohen_kappa")
+    titles = {
+        "cohen_kappa": f"Kappa with {weights} weights" if weights else "Cohen’s kappa",
+        "cohen_kappa_unweighted": "Cohen’s kappa",
+        "cohen_kappa_quadratic": "Quadratic kappa",
+    }
+    for name in dict.fromkeys(name for own in of_runs for name in own):
+        found = [own[name] for own in of_runs if own]
+        if name not in titles:
+            yield f"Percent agreement {span_in_percent(each.value for each in found)}"
+        elif found[1:]:
+            yield f"{titles[name]} {span_of(each.value for each in found)}"
+        else:
+            yield f"{titles[name]} {formats.with_interval(found[0])}"
 
 
 def _variability_lines(analysis: Analysis) -> tuple[str, ...]:

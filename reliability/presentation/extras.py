@@ -1,4 +1,4 @@
-"""The further statistics that a field's reviewers ask for, as `also_report` chooses them."""
+"""The further statistics that a field's reviewers ask for: those of two raters, and any in `also_report`."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from reliability.analysis.results import Analysis
 from reliability.notices.wording import quoted
 from reliability.presentation.blocks import Table
 from reliability.presentation.charts.raters import rater_by_rater
-from reliability.presentation.formats import in_units, with_interval
+from reliability.presentation.formats import in_units, percent, with_interval
 from reliability.presentation.glossary import COEFFICIENTS, coefficient_title
 from reliability.presentation.privacy import Privacy
 from reliability.stats.estimate import Estimate
@@ -17,6 +17,10 @@ MOST_PAIRS = 6
 
 
 def coefficient_value(name: str, found: Estimate) -> str:
+    if name == "percent_agreement" and found.value is not None:
+        return percent(found.value) + (
+            "" if found.low is None else f" ({percent(found.low)} to {percent(found.high)})"
+        )
     return in_units(found) if name == "sem" else with_interval(found)
 
 
@@ -32,14 +36,17 @@ def available(analysis: Analysis) -> list[str]:
 
 
 def chosen(analysis: Analysis) -> list[str]:
-    wanted = analysis.settings.also_report
-    return [name for name in wanted if name in available(analysis)]
+    wanted = [name for name in analysis.settings.also_report if name in available(analysis)]
+    return list(dict.fromkeys([*(name for run in analysis.runs for name in run.of_two_raters), *wanted]))
 
 
 def statistics(analysis: Analysis) -> Iterator[tuple[str, str, str]]:
     """The title, run, and value with its interval, of each further statistic that was chosen."""
     for name in chosen(analysis):
-        for run in (run for run in analysis.runs if name in run.coefficients):
+        is_asked = name in analysis.settings.also_report
+        for run in (
+            run for run in analysis.runs if name in (run.coefficients if is_asked else run.of_two_raters)
+        ):
             title = coefficient_title(name, run.weights_of(name))
             yield title, run.name, coefficient_value(name, run.coefficients[name])
     if "limits_of_agreement" in chosen(analysis):

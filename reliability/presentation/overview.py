@@ -76,8 +76,8 @@ def in_brief(card: Card) -> Card:
         return Card(card.key, "–", "none", ())
     numbers = [line for line in card.lines if not line.startswith("95%")]
     shown = tuple(numbers[: 2 if card.key == "replicability" else 1])
-    if f1s := [line.partition(" (")[0] for line in numbers if " F1 " in line]:
-        shown = ("; ".join([*shown, *f1s]),)
+    if card.key == "agreement":
+        shown = ("; ".join(line.partition(" (")[0] for line in numbers),)
     return Card(card.key, card.verdict.partition(":")[0], card.tone, shown, doubt=card.doubt)
 
 

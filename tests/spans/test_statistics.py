@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nltk.metrics.agreement import AnnotationTask
 from pytest import approx
+from sklearn.metrics import cohen_kappa_score
 
 import reliability
 from reliability.spans.stats.corpus import units_by_text
@@ -171,3 +172,20 @@ def test_the_published_f1s(public_data):
     assert [each["exact_f1"]["value"] for each in spans["categories"]] == approx(
         [0.819, 0.84, 0.906, 0.938], abs=6e-4
     )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_two_raters_kappas_are_those_of_scikit_learn_on_the_tokens(seed):
+    ratings, texts = random_study(seed, raters=2)
+    card = card_of(ratings, texts)
+    run = card.to_dict()["runs"][0]
+    sets = unit_labels(ratings, texts).pivot(index="item", columns="rater", values="label").dropna()
+    tasks = [(run["coefficients"], sets.map(lambda labels: "".join(sorted(labels))))]
+    tasks += [
+        (own, sets.map(lambda labels, own=own: own["label"] in labels)) for own in run["spans"]["categories"]
+    ]
+    for found, task in tasks:
+        kappa = cohen_kappa_score(task["r00"], task["r01"])
+        assert found["cohen_kappa"]["value"] == approx(kappa)
+        assert found["percent_agreement"]["value"] == approx((task["r00"] == task["r01"]).mean())
+        assert f"{kappa:z.2f} " in card.to_methods()

@@ -164,7 +164,8 @@ class SpanRun(RunResults):
             "disagreement": _by_outcome(self.outcomes.sum(axis=0)),
             "categories": [
                 {"label": label, "count": int(count), **both_f1s(f1s), "disagreement": _by_outcome(outcomes)}
-                for label, count, f1s, outcomes in labels
+                | kappas
+                for (label, count, f1s, outcomes), kappas in zip(labels, self.label_kappas, strict=True)
             ],
             "raters": [
                 {"rater": name} | both_f1s(f1s) for name, f1s in raters if f1s.exact.value is not None
@@ -262,6 +263,24 @@ class SpanRun(RunResults):
     @property
     def percent_agreement(self) -> Estimate:
         return Estimate.undefined("For spans it would mostly count the text that nobody marked.")
+
+    @property
+    @remembered()
+    def coefficients(self) -> dict[str, Estimate]:
+        if self.data.n_raters != 2:
+            return {"percent_agreement": self.percent_agreement}
+        return self.scored.agreement.of_two_raters(self.panel)
+
+    @property
+    @remembered()
+    def label_kappas(self) -> list[dict[str, Estimate]]:
+        """For each label, two raters' kappa and percent agreement on "this label or not"."""
+        return [
+            self.scored.agreement.of_label(label).of_two_raters(self.panel, LABEL_CONSTANT)
+            if self.data.n_raters == 2
+            else {}
+            for label in range(self.corpus.n_labels)
+        ]
 
 
 def both_f1s(found: F1s) -> Measures:

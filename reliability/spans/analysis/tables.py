@@ -51,6 +51,20 @@ def labels(analysis: Analysis) -> pd.DataFrame:
     )
 
 
+def label_kappas(analysis: Analysis) -> pd.DataFrame:
+    """A row for each label of each run that has two raters, the lowest kappa first."""
+    table = frame(
+        "label run cohen_kappa~ percent_agreement",
+        (
+            (label, run.name, found["cohen_kappa"], found["percent_agreement"].number)
+            for run in span_runs(analysis.runs)
+            for label, found in zip(analysis.question.scale.labels, run.label_kappas, strict=True)
+            if found
+        ),
+    )
+    return table.sort_values("cohen_kappa", kind="stable").reset_index(drop=True)
+
+
 def disagreement(analysis: Analysis) -> pd.DataFrame:
     """The causes of disagreement by label over all runs, the most unmatched spans first."""
     found, names = split(analysis), analysis.question.scale.labels

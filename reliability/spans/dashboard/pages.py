@@ -51,6 +51,9 @@ def _by_label(analysis: Analysis) -> None:
     table = tables.labels(analysis).sort_values("exact_f1", kind="stable").reset_index(drop=True)
     display.table(report.of_few_runs(analysis, table), "labels")
     say(f"Lowest exact F1 first. {explained('exact_f1', 'overlap_f1')}", "note")
+    if len(kappas := tables.label_kappas(analysis)):
+        display.table(report.of_few_runs(analysis, kappas), "kappa by label")
+        say(wording.kappa_basis(analysis), "note")
 
 
 def _by_run(analysis: Analysis) -> None:
@@ -58,11 +61,7 @@ def _by_run(analysis: Analysis) -> None:
         controls.reading_option("unit", guess=unit_name(analysis.question), width=260)
     display.chart(report.three_measures(analysis), "alpha and F1")
     display.table(tables.runs(analysis), "runs")
-    say(
-        f"{explained('exact_f1', 'overlap_f1')} Percent agreement and the kappas are not given, as they "
-        "would mostly count the text that nobody marked.",
-        "note",
-    )
+    say(explained("exact_f1", "overlap_f1"), "note")
 
 
 def items_page(analysis: Analysis) -> None:

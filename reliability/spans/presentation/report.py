@@ -55,6 +55,10 @@ def by_label(analysis: Analysis, _: Privacy) -> Iterator[Block]:
         )
     table = tables.labels(analysis).sort_values("exact_f1", kind="stable")
     yield printed("Labels, lowest exact F1 first", of_few_runs(analysis, table), most=MOST_ROWS)
+    if len(kappas := of_few_runs(analysis, tables.label_kappas(analysis))):
+        yield printed(
+            "Labels, lowest kappa first", kappas, most=MOST_ROWS, note=wording.kappa_basis(analysis)
+        )
 
 
 def variability(analysis: Analysis, _: Privacy) -> Iterator[Block]:

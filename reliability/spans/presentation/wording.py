@@ -6,7 +6,7 @@ from reliability.analysis.kinds import Judge
 from reliability.analysis.results import Analysis
 from reliability.analysis.verdicts import displayed
 from reliability.notices.wording import counted, listed, quoted, shorten, span_of
-from reliability.presentation.formats import percent, whole, with_interval
+from reliability.presentation.formats import percent, two, whole, with_interval
 from reliability.presentation.glossary import Term
 from reliability.presentation.kinds import Finding, Remarks, TerminalTable
 from reliability.presentation.methods_text import reported
@@ -15,8 +15,10 @@ from reliability.spans.analysis.results import span_runs, unit_name
 from reliability.spans.analysis.scoring import SpanJudge
 from reliability.spans.stats.matching import F1s
 from reliability.spans.study import Span
+from reliability.stats.estimate import Estimate
 
 # The share of all comparisons of a span with another rater at which a cause gets a finding.
+MOST_KAPPAS = 4
 WORTH_A_CHANGE = 0.08
 CAUSE_NAMES: dict[Cause, str] = {
     "missed": "missed spans",
@@ -89,6 +91,8 @@ def terms() -> dict[str, Term]:
         ),
         "other_boundaries": Term("Cut differently", "whole"),
         "unmarked": Term("Not marked", "whole"),
+        "cohen_kappa": Term("Cohen’s kappa", "two"),
+        "percent_agreement": Term("Agreement", "percent"),
     }
 
 
@@ -119,6 +123,39 @@ def _beside_alpha(analysis: Analysis) -> str:
         f" Agreement is counted over {unit_name(analysis.question)}. Whole spans match at an F1 of "
         f"{span_of(each.exact.value for each in found)} if both ends must be the same, and "
         f"{span_of(each.overlap.value for each in found)} if an overlap will do."
+    ) + _lowest_kappas(analysis)
+
+
+def _label_kappas(analysis: Analysis) -> list[tuple[str, str, Estimate, Estimate]]:
+    """Each label, its run, its kappa and its percent agreement, the lowest kappa first."""
+    found = (
+        (label, run.name, own["cohen_kappa"], own["percent_agreement"])
+        for run in span_runs(analysis.runs)
+        for label, own in zip(analysis.question.scale.labels, run.label_kappas, strict=True)
+        if own and own["cohen_kappa"].value is not None
+    )
+    return sorted(found, key=lambda each: each[2].number)
+
+
+def _kappas_in_words(analysis: Analysis, most: int | None = None) -> str:
+    return listed(
+        f"{two(kappa.value)} for {quoted(label)}{f' in {quoted(run)}' if analysis.pairs else ''} "
+        f"({percent(same.value)} agreement)"
+        for label, run, kappa, same in _label_kappas(analysis)[:most]
+    )
+
+
+def _lowest_kappas(analysis: Analysis) -> str:
+    if not (found := _label_kappas(analysis)):
+        return ""
+    opening = "The labels with the lowest Cohen’s kappa have" if found[MOST_KAPPAS:] else "Cohen’s kappa is"
+    return f" {opening} {_kappas_in_words(analysis, MOST_KAPPAS)}."
+
+
+def kappa_basis(analysis: Analysis) -> str:
+    return (
+        f"Kappa and percent agreement count all {unit_name(analysis.question)} of the documents that both "
+        "raters rated, including unmarked ones, which raise percent agreement."
     )
 
 
@@ -148,12 +185,14 @@ def _on_cards(analysis: Analysis) -> dict[str, tuple[str, ...]]:
 
 def _in_the_methods(analysis: Analysis) -> list[str]:
     runs, units = span_runs(analysis.runs), unit_name(analysis.question)
+    kappas = _kappas_in_words(analysis)
     return [
         "The items were documents, in which the raters marked "
         f"{counted(sum(run.n_spans for run in runs), 'span')}.",
         f"Alpha was computed over {units}, each taking the set of labels of the spans that touch it.",
         f"Averaged over pairs of raters, the F1 of spans was {reported([run.f1s.exact for run in runs])} for "
         f"exact matches and {reported([run.f1s.overlap for run in runs])} for overlaps with the same label.",
+        *([kappa_basis(analysis), f"By label, Cohen’s kappa was {kappas}."] if kappas else []),
     ]
 
 
@@ -203,7 +242,15 @@ def terminal_tables(analysis: Analysis) -> list[TerminalTable]:
         for run in span_runs(analysis.runs)
         for each, count, f1s in zip(run.categories, run.label_counts, run.label_f1s, strict=True)
     ]
-    return [("label run spans alpha exact_f1 overlap_f1", rows, disagreement(analysis))]
+    tables: list[TerminalTable] = [
+        ("label run spans alpha exact_f1 overlap_f1", rows, disagreement(analysis))
+    ]
+    if found := _label_kappas(analysis):
+        kappas = [
+            (label, run, with_interval(kappa), percent(same.value)) for label, run, kappa, same in found
+        ]
+        tables.append(("label run cohen_kappa percent_agreement", kappas, kappa_basis(analysis)))
+    return tables
 
 
 def disagreement(analysis: Analysis) -> str:

@@ -180,6 +180,21 @@ class Agreement:
         alphas = tuple(terms.estimate(reason) for terms, _ in within)
         return Replication(across.estimate(reason), normalize(across, within)[0], alphas)
 
+    def of_two_raters(self, panel: Mask, reason: str = NOTHING_VARIES) -> dict[str, Estimate]:
+        """Cohen's unweighted kappa, which is two raters' xRR, and the share of units labelled alike."""
+        is_first = self.corpus.rater == self.corpus.rater[panel].min()
+        first, second = self.shared(panel & is_first, panel & ~is_first)
+        if not first.any():
+            return dict.fromkeys(("cohen_kappa", "percent_agreement"), Estimate.undefined(NO_PAIRS))
+        pairs = self.corpus.between(first, second)
+        exact, _ = replace(self, distance=Nominal()).xrr_terms(first, second, pairs)
+        one, ones = np.ones(1), np.ones_like(exact.expected_without)
+        same = replace(exact, expected=one, expected_without=ones, differ=one).estimate(reason)
+        return {
+            "cohen_kappa": exact.estimate(reason),
+            "percent_agreement": same if same.low is None else replace(same, low=max(same.low, 0)),
+        }
+
     def xrr_of_different_raters(self, first: Mask, second: Mask) -> Estimate | None:
         """xRR without the pairs of one rater's own ratings. None when there are no such pairs."""
         first, second = self.shared(first, second)
