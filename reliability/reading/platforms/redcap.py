@@ -8,13 +8,14 @@ import numpy as np
 
 from reliability.notices.files import JOINED_OPTIONS
 from reliability.reading.platforms.export import Export, likeliest_first
-from reliability.reading.tables.roles import named
+from reliability.reading.tables.roles import named, names_a_rater, names_an_item, stem_of
 from reliability.reading.tables.table import Table
 from reliability.study.column import Column
 from reliability.study.options import ReadOptions
 from reliability.study.spelling import set_text
 
 PERSON = "data entry person"
+_FEWEST_ITEMS = 3
 _ENTERED = re.compile(r"(.+)--([12])")
 _STATUS = re.compile(r"\w+_complete|Complete\?(?: \(\d+\))?")
 _STATUSES = ("", "0", "1", "2", "incomplete", "unverified", "complete")
@@ -58,8 +59,10 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
             left_out={"merged record": is_merged},
         )
     keys = [name for name in named(asked, "item", "rater") if table[name].distinct < table[name].filled]
-    if times[1:] or keys or table[record].distinct < len(table):
-        # A record may then be a case, with a survey for each rater, or one rating of a case.
+    items = [name for name in asked if names_an_item(name) or stem_of(name) is not None]
+    has_items = len(items) >= _FEWEST_ITEMS and sum(map(names_a_rater, items)) < len(items) / 2
+    if times[1:] or keys or not has_items or table[record].distinct < len(table):
+        # A record may then be a case that several people rated, or one rating of a case.
         return export
     return replace(
         export,

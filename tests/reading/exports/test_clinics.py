@@ -129,3 +129,9 @@ def rayyan(*reviewers):
 def test_rayyan_gives_each_reviewers_latest_decision(files):
     study = read(files)
     assert ratings(study) == sorted((f"rayyan-{i}", r, MOOD[i, r].title()) for i, r in PAIRS)
+
+
+def test_one_survey_may_hold_a_column_for_each_rater():
+    rows = [[i, "2026-01-02 10:00:00", *(MOOD[i, r] for r in RATERS), 2] for i in ITEMS]
+    header = ["record_id", "s_timestamp", "rater1", "rater2", "rater3", "s_complete"]
+    assert scored(read(as_csv([header, *rows]))) == expected(MOOD)
