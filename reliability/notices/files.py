@@ -104,8 +104,7 @@ TYPED_ANSWERS = Template(
 OTHER_ANSWERS = Template(
     "not-ratings/answers",
     "{files:files}: {columns:columns} {columns:was/were} not scored, as {columns:it/they} "
-    "{columns:holds/hold} free "
-    "text, a single value, or what raters say of themselves and their work.",
+    "{columns:holds/hold} free text, a single value, or what raters say of themselves and their work.",
     "If that is a question, name it with --question.",
 )
 SURVEY_EXTRAS = Template(

@@ -94,9 +94,8 @@ GOLD_UNMATCHED = Template(
 )
 ROUNDS = Template(
     "rounds",
-    "There are {rounds:count round}. Agreement, variability and the forecast use the first, and the "
-    "final labels "
-    "also use the {later:count later rating}.",
+    "There are {rounds:count round}. Agreement, variability and the forecast use the first, and the final "
+    "labels also use the {later:count later rating}.",
     stated="Ratings were collected in {rounds:count round}. Agreement is that of the first; the final labels "
     "also use {later:count later rating}.",
 )

@@ -36,9 +36,8 @@ def why(found: Judge, margin: float) -> str:
     weak = found if found.falls_short else found.weak_categories[0]
     where = "" if found.falls_short else f" on {quoted(found.weak_categories[0].label)}"
     return (
-        f"{lead}agrees with the people{where} at only {two(weak.xrr.value)} beyond chance, and they "
-        "with each "
-        f"other at {two(weak.human_alpha.value)}."
+        f"{lead}agrees with the people{where} at only {two(weak.xrr.value)} beyond chance, and they with "
+        f"each other at {two(weak.human_alpha.value)}."
     )
 
 

@@ -30,9 +30,8 @@ class ReportOptions:
     sections: tuple[str, ...] = option(
         (),
         "Sections",
-        f"The sections after page one: {', '.join(SECTIONS)}, or {NO_SECTIONS}. "
-        "By default all, with raters only when there are groups or judges; for each of several questions, "
-        "runs and categories.",
+        f"The sections after page one: {', '.join(SECTIONS)}, or {NO_SECTIONS}. By default all, with raters "
+        "only when there are groups or judges; for each of several questions, runs and categories.",
         "list",
         "A,B,C",
     )

@@ -22,9 +22,8 @@ NO_QUEUE = "Raters are not shown to beat chance in the last run, so no further r
 def why_no_queue(analysis: Analysis) -> str:
     if not any(each.item_runs for each in analysis.each):
         return (
-            f"There is no queue for {analysis.kind.title}. Have the tied {analysis.kind.item}s rated "
-            "again, or "
-            "settle them on the Decide page."
+            f"There is no queue for {analysis.kind.title}. Have the tied {analysis.kind.item}s rated again, "
+            "or settle them on the Decide page."
         )
     return NO_QUEUE
 
@@ -50,10 +49,9 @@ def queue_answer(analysis: Analysis, found: Queue) -> str:
     )
     return (
         f"{unreached}{counted(found.ratings, 'more rating')} of "
-        f"{counted(int((found.more > 0).sum()), 'item')}{cost} should "
-        f"take the final labels{whose} from {two(weakest.now)} to between {two(weakest.low)} and "
-        f"{two(weakest.high)}, most likely {two(weakest.with_queue)}. Spread evenly, they "
-        f"would reach about {two(weakest.evenly)}.{unspent}"
+        f"{counted(int((found.more > 0).sum()), 'item')}{cost} should take the final labels{whose} from "
+        f"{two(weakest.now)} to between {two(weakest.low)} and {two(weakest.high)}, most likely "
+        f"{two(weakest.with_queue)}. Spread evenly, they would reach about {two(weakest.evenly)}.{unspent}"
     )
 
 

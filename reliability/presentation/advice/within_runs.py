@@ -104,11 +104,9 @@ def prevalence(analysis: Analysis) -> Iterator[Finding]:
         yield Finding(
             "prevalence",
             "One common label makes the agreement look high",
-            f"Raters agree {percent(run.percent_agreement.value)} of the "
-            f"time{in_runs(analysis, [run])}, but alpha is "
-            f"{two(run.alpha.value)}: {quoted(common.label)} has {percent(common.share)} of the "
-            "ratings, so most "
-            "of that agreement comes by chance.",
+            f"Raters agree {percent(run.percent_agreement.value)} of the time{in_runs(analysis, [run])}, "
+            f"but alpha is {two(run.alpha.value)}: {quoted(common.label)} has {percent(common.share)} of "
+            "the ratings, so most of that agreement comes by chance.",
             "agreement",
             "Add items of the rarer labels",
             "More of the rarer labels would show whether raters can tell them apart.",
@@ -120,9 +118,8 @@ def groups_differ(analysis: Analysis) -> Iterator[Finding]:
         yield Finding(
             "groups-differ",
             "Rater groups differ",
-            f"Raters in {names(dict.fromkeys(found), 4)} agree among themselves differently from how "
-            "they agree "
-            "with the rest.",
+            f"Raters in {names(dict.fromkeys(found), 4)} agree among themselves differently from how they "
+            "agree with the rest.",
             "raters",
             "Report the groups separately",
             "Separate final labels do not depend on which group had more raters.",
