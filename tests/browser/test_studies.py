@@ -55,41 +55,41 @@ def test_a_study_its_page_and_its_question_have_an_address(visit):
 def test_the_studies_page(visit, shared_server):
     space = tab(shared_server.workspace)
     for nth in range(10):
-        upload(space, **{f"store {nth}": sheet(f"store-cell-{nth}")})
+        upload(space, **{f"shelf {nth}": sheet(f"shelf-cell-{nth}")})
         space.add_empty()
     space.open_demo("photos")
     space.current.adjust(seed=1)
     visitor = visit("studies")
-    assert visitor.studies() == [f"store {nth}" for nth in range(9, 1, -1)]
+    assert visitor.studies() == [f"shelf {nth}" for nth in range(9, 1, -1)]
     verdict = verdict_of(tab(shared_server.workspace, space.store.listings()[0].id).current.analysis)
-    expect(visitor.row("store 9")).to_contain_text(re.compile(f"{re.escape(verdict)}.*36 ratings.*Changed"))
+    expect(visitor.row("shelf 9")).to_contain_text(re.compile(f"{re.escape(verdict)}.*36 ratings.*Changed"))
     visitor.fill("Search by name", "SHELF 0")
-    name = "store 0 **[x](y)** <b>"
-    visitor.act_on("store 0", "Rename")
+    name = "shelf 0 **[x](y)** <b>"
+    visitor.act_on("shelf 0", "Rename")
     visitor.field("Name").fill(name)
     visitor.click("Rename it")
     visitor.act_on(name, "Copy")
     assert visitor.studies() == [f"{name} (copy)", name]
     visitor.act_on(name, "Export")
     archive = zipfile.ZipFile(BytesIO(visitor.download("With the original files")))
-    assert sheet("store-cell-0") in map(archive.read, archive.namelist())
+    assert sheet("shelf-cell-0") in map(archive.read, archive.namelist())
     for title in visitor.studies():
         with visitor.rerun():
             visitor.row(title).get_by_test_id("stCheckbox").click()
     visitor.click("Compare 2 studies")
     expect(visitor.page.locator(".rel-comparison th[scope=row]")).to_have_count(2)
     for title in visitor.studies()[:2]:
-        assert b"store-cell-0" in b"".join(on_disk(shared_server.workspace / "files").values())
+        assert b"shelf-cell-0" in b"".join(on_disk(shared_server.workspace / "files").values())
         visitor.act_on(title, "Delete")
         visitor.shows("This cannot be undone")
         visitor.click("Delete it")
-    assert b"store-cell-0" not in b"".join(on_disk(shared_server.workspace / "files").values())
-    visitor.open_study("store 9")
+    assert b"shelf-cell-0" not in b"".join(on_disk(shared_server.workspace / "files").values())
+    visitor.open_study("shelf 9")
     assert visitor.texts("title") == ["Scorecard"]
     visitor.back()
     visitor.click("New study")
     with visitor.rerun():
-        visitor.page.get_by_role("link", name="store 9").click()
+        visitor.page.get_by_role("link", name="shelf 9").click()
     visitor.shows("36 ratings")
 
 
