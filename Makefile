@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LABEL_STUDIO ?= build/label-studio
 
-.PHONY: run test lint benchmarks demos screenshot
+.PHONY: run test test-platforms lint benchmarks demos screenshot
 
 run: .venv/installed
 	$(BIN)/reliability dashboard $(ARGS)
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+test-platforms: .venv/installed-dev $(LABEL_STUDIO)/bin/label-studio
+	$(BIN)/python -m tests.platforms.label_studio $(LABEL_STUDIO)/bin/label-studio
+	$(BIN)/pytest tests/platforms
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -27,6 +32,10 @@ screenshot: .venv/installed-dev
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
+
+$(LABEL_STUDIO)/bin/label-studio:
+	$(PYTHON) -m venv $(LABEL_STUDIO)
+	$(LABEL_STUDIO)/bin/pip install --quiet --no-compile 'label-studio==1.23.*'
 
 .venv/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .

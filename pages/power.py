@@ -58,7 +58,7 @@ def next_round(analysis: Analysis) -> None:
         say(
             "The queue says how many more ratings each item needs, and who has rated it already. To fill it "
             "in by hand, take the file for Excel, which keeps every ID and label as it is. Add the answers "
-            "on the Data page, as a further round. A budget goes further in several small rounds.",
+            "on the Data page, with its column queue_key. A budget goes further in several small rounds.",
             "note",
         )
     shell.link("decide", "Or decide the doubtful items yourself")

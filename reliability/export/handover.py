@@ -20,6 +20,7 @@ from reliability.presentation.command_line import warn
 from reliability.presentation.privacy import anonymous
 from reliability.reading.formats.guard import guarded
 from reliability.reading.platforms.mturk import INPUT, as_entities
+from reliability.reading.queue_answers import MORE, OURS, RATED_BY
 from reliability.stats.kinds import Kind
 from reliability.study.kinds import KINDS, code_of
 
@@ -90,7 +91,13 @@ def queue(analysis: Analysis, form: str) -> bytes:
         return to_csv(table)
     if form == "xlsx":
         return to_sheet(table, "queue")
-    return for_label_studio(table) if form == "json" else for_mturk(table)
+    if form == "zip":
+        return for_mturk(table)
+    is_theirs = any(each.read_as.startswith("Label Studio") for each in analysis.study.sources)
+    if is_theirs and not any(name.startswith(DATA) for name in table):
+        # Its flat exports have a task's data without the prefix.
+        table = table.rename(columns=lambda name: name if name in OURS else DATA + name)
+    return for_label_studio(table)
 
 
 def for_label_studio(table: pd.DataFrame) -> bytes:
@@ -116,13 +123,13 @@ def _put(data: dict[str, Any], path: list[str], value: Any) -> None:
 
 def _as_exported(cell: str) -> Any:
     with suppress(ValueError, RecursionError):
-        return json.loads(cell) if cell.startswith("[") else cell
+        return json.loads(cell) if cell.startswith(("[", "{")) else cell
     return cell
 
 
 def for_mturk(table: pd.DataFrame) -> bytes:
     """The queue as MTurk's input: a file for each number of assignments, as a batch takes only one."""
-    shown = table.drop(columns=["more_ratings", "rated_by"], errors="ignore")
+    shown = table.drop(columns=[MORE, RATED_BY], errors="ignore")
     variables = []
     for name in map(str, shown.columns):
         # What came from MTurk is HTML already, and its template knows the name.
@@ -135,7 +142,7 @@ def for_mturk(table: pd.DataFrame) -> bytes:
     shown.columns = pd.Index(_apart(variables, ()))
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
-        for more, rows in shown.groupby(table["more_ratings"]):
+        for more, rows in shown.groupby(table[MORE]):
             text = without_controls(rows.to_csv(index=False, lineterminator="\r\n"))
             archive.writestr(zipfile.ZipInfo(f"{more} assignments each.csv"), text, zipfile.ZIP_DEFLATED)
     return stream.getvalue()

@@ -108,7 +108,7 @@ def _built(saved: list[Study], planned: Planned, given: ReadOptions, readings: l
     found = find_questions(planned.pieces, saved, recorded)
     chosen = choose_questions(found, recorded)
     judges = _judges(planned.pieces, recorded)
-    extraction = Extraction(ledger, recorded)
+    extraction = Extraction(ledger, recorded, saved)
     extraction.check_question_columns()
     reader = QuestionReader(
         extraction, given, judges, [each.name for each in found], [each.body for each in planned.rater_tables]

@@ -6,6 +6,7 @@ from reliability.notices.errors import Fix
 from reliability.notices.files import QUESTIONS
 from reliability.notices.notice import Notice
 from reliability.notices.ratings import ADDED_AS_RUN, ADDED_TO_RUN, EDITS_SHARED, RUNS_LEFT_OUT
+from reliability.reading.queue_answers import QUEUED
 from reliability.reading.ratings.draft import Draft
 from reliability.reading.tables.table import distinct_names
 from reliability.study.column import Column
@@ -96,7 +97,7 @@ def place_added(drafts: list[Draft], added: Draft, options: ReadOptions) -> list
     """Further raters or batches join the one run of a study that was read that way, unless they repeat it."""
     files = options.files
     saved_runs = [name for draft in drafts for name in draft["run"].tally()]
-    if files in ("raters", "batches") and len(saved_runs) == 1 and len(added.origin):
+    if files in ("raters", "batches") and len(saved_runs) == 1 and added.records.get(QUEUED).blank.any():
         (run,), seen = saved_runs, set(drafts[0]["item"].tally())
         joins = added["rater"].distinct == 1 if files == "raters" else seen.isdisjoint(added["item"].tally())
         if joins:

@@ -19,6 +19,7 @@ from reliability.reading.detect.files import BATCHES, RATERS, RUNS, is_like, rol
 from reliability.reading.detect.plan import SEVERAL, SINGLE
 from reliability.reading.formats.grid import Grid
 from reliability.reading.piece import Piece
+from reliability.reading.queue_answers import as_answers, marks_of, our_columns
 from reliability.reading.source import Source
 from reliability.reading.tables.header import grid_name, to_table
 from reliability.reading.tables.idle_rows import FOOTER, idle_rows
@@ -88,12 +89,15 @@ class Planned:
         """
         groups = [each for each in self._groups if every or each.doubt]
         offered: list[dict[str, Any]] = []
+        if every and (ours := [name for each in self.pieces for name in our_columns(each.body).values()]):
+            yield Fix("No file answers a queue", {"ignore": (*self._options.ignore, *dict.fromkeys(ours))})
         for nth in range(max((len(each.readings) for each in groups), default=1)):
             options, titles = self._options, []
             for group in groups:
                 plan = group.reading(nth).plan
                 stated = stating(group.case, plan, briefly=True)
                 is_alone = len(self._groups) == 1 and not per_file and not self._options.in_file
+                is_alone &= not group.pieces[0].is_answers
                 options = replace(
                     options, **(stated if is_alone else options.in_files(group.case.files, stated))
                 )
@@ -130,7 +134,11 @@ class Planned:
             columns = {getattr(each, role) or "" for each in holders}
             if len(columns) == 1 and getattr(options, role) is None:
                 options = options.adding({role: columns.pop()})
-        is_open = len(self.pieces) > 1 and not options.files and not self._joins_a_study
+        is_open = (
+            sum(not each.is_answers for each in self.pieces) > 1
+            and not options.files
+            and not self._joins_a_study
+        )
         return replace(options, files="runs") if is_open else options
 
     def _pieces(self, nth: int, varied: list[_Alike]) -> list[Piece]:
@@ -138,7 +146,8 @@ class Planned:
         return with_export_keys(sorted(pieces, key=lambda piece: self._order.index(piece.name)))
 
     def _role_of_files(self, pieces: list[Piece]) -> dict[str, Any] | Doubt:
-        return {} if self._joins_a_study else role_of_files(pieces, self._options)
+        first = [each for each in pieces if not each.is_answers]
+        return {} if self._joins_a_study else role_of_files(first, self._options)
 
     def _settle(self) -> None:
         self.pieces = self._pieces(0, [])
@@ -175,6 +184,7 @@ def plan_pieces(sources: list[Source], options: ReadOptions) -> Planned:
         except InputError as error:
             result.failures.append(Failure(name, error))
     result.rater_tables = [piece for piece in pieces if _is_rater_table(piece, options, pieces)]
+    pieces = _with_queue_marks(pieces, result, options)
     alike: dict[Hashable, list[Piece]] = {}
     for piece in (each for each in pieces if each not in result.rater_tables):
         alike.setdefault(_likeness(piece, options), []).append(piece)
@@ -183,11 +193,14 @@ def plan_pieces(sources: list[Source], options: ReadOptions) -> Planned:
         # A kept file's columns were picked from a list. One that is gone is no typing error: ask.
         for own in (options.for_file(each.name, each.body.stem) for each in pieces):
             known += [*own.item, own.rater or "", *own.label]
-    for group in alike.values():
+    for group in sorted(alike.values(), key=lambda each: each[0].is_answers):
         try:
-            case = _case(
-                group, [each for own in alike.values() if own is not group for each in own], saved, options
-            )
+            others = [each for own in alike.values() if own is not group for each in own]
+            chosen = options.for_file(group[0].name, group[0].body.stem)
+            if group[0].is_answers:
+                first = [piece for piece in result._pieces(0, []) if not piece.is_answers]
+                group[0], chosen = as_answers(group[0], chosen, first, saved)
+            case = _case(group, [each for each in others if not each.is_answers], saved, options, chosen)
             result._groups.append(
                 _Alike(group, case, _with_counterparts(readings_of(case, known), case, saved))
             )
@@ -241,6 +254,8 @@ def _unplanned(source: Source, grid: Grid, name: str, stem: str, options: ReadOp
     export = platforms.recognize(table, options)
     notices += export.notices
     table = export.table
+    if ours := our_columns(table).values():
+        export = replace(export, inputs=tuple(each for each in export.inputs if each not in ours))
     kept = np.ones(len(table), dtype=bool)
     left_out: dict[str, Ints] = {}
     for reason, rows in {**idle_rows(table), **export.left_out}.items():
@@ -265,6 +280,19 @@ def _unplanned(source: Source, grid: Grid, name: str, stem: str, options: ReadOp
     )
 
 
+def _with_queue_marks(pieces: list[Piece], result: Planned, options: ReadOptions) -> list[Piece]:
+    """A queue's answers are a further round, if there is a first and the user did not say otherwise."""
+    people = [
+        each for each in pieces if each not in result.rater_tables and not each.body.is_among(options.judge)
+    ]
+    marked = {
+        each: replace(each, queued=marks_of(each, options.for_file(each.name, each.body.stem).ignore))
+        for each in people
+    }
+    has_first = result._joins_a_study or not all(marked.get(each, each).is_answers for each in people)
+    return [marked.get(each, each) for each in pieces] if has_first else pieces
+
+
 def _is_rater_table(piece: Piece, options: ReadOptions, everyone: list[Piece]) -> bool:
     """Named as such, or the only file with the group's column and a row per name."""
     table = piece.body
@@ -277,6 +305,8 @@ def _is_rater_table(piece: Piece, options: ReadOptions, everyone: list[Piece]) -
 
 def _likeness(piece: Piece, options: ReadOptions) -> Hashable:
     table, export = piece.body, piece.export
+    if piece.is_answers:
+        return piece.name
     own = options.own_choices(table.name, table.stem)
     columns = frozenset(
         name for name in table.names if role_of(name).kind != "aside" or name in own.get("label", ())
@@ -285,9 +315,11 @@ def _likeness(piece: Piece, options: ReadOptions) -> Hashable:
     return columns, export.platform, export.layout, frozenset(export.questions), tuple(own.items()), is_judge
 
 
-def _case(group: list[Piece], others: list[Piece], saved: list[Study], options: ReadOptions) -> Case:
+def _case(
+    group: list[Piece], others: list[Piece], saved: list[Study], options: ReadOptions, own: ReadOptions
+) -> Case:
     table = group[0].body
-    own, is_judge = options.for_file(table.name, table.stem), table.is_among(options.judge)
+    is_judge = table.is_among(options.judge)
     if is_judge and "layout" not in options.own_choices(table.name, table.stem):
         own = replace(own, layout=None, columns=None)
     for role in ("reference", "candidates"):
@@ -337,8 +369,10 @@ def _keep_rating_sheets(result: Planned, books: dict[str, str]) -> None:
     skipped = [each.name for each in result.failures if books.get(each.name) in main]
     result.failures = [each for each in result.failures if each.name not in skipped]
     for name, (group, piece) in planned.items():
-        if group is not main[books[name]][0] and not is_like(
-            piece, main[books[name]][1], is_proved=not group.doubt
+        if (
+            group is not main[books[name]][0]
+            and not piece.is_answers
+            and not is_like(piece, main[books[name]][1], is_proved=not group.doubt)
         ):
             skipped.append(name)
     groups = (
@@ -357,7 +391,7 @@ def _set_aside(result: Planned) -> None:
     def is_foreign(group: _Alike) -> bool:
         plan = group.readings[0].plan
         columns = (*plan.item, *plan.label[:_COLUMNS_MATCHED])
-        is_stated = group.case.options.label or group.case.may_stand_alone(plan)
+        is_stated = group.case.options.label or group.case.may_stand_alone(plan) or group.pieces[0].is_answers
         return bool(is_joining and group.doubt and not is_stated) and not any(
             map(group.case.occurs_elsewhere, columns)
         )

@@ -23,7 +23,7 @@ from reliability.reading.ratings.gold import score_gold
 from reliability.reading.ratings.labels import clean_labels
 from reliability.reading.ratings.level import settle_level
 from reliability.reading.ratings.reduction import against_reference, against_the_rest
-from reliability.reading.ratings.rounds import mark_ratings_again, mark_tie_breaks, number_rounds
+from reliability.reading.ratings.rounds import join_queued, mark_ratings_again, mark_tie_breaks, number_rounds
 from reliability.reading.ratings.runs import choose_runs, place_judges
 from reliability.reading.ratings.seats import with_seats_apart
 from reliability.reading.tables.table import Table
@@ -80,7 +80,8 @@ class QuestionReader:
         """
         options, ledger = self._active(asked, draft), draft.ledger
         judges = tuple(name for name in self.judges if name in draft["rater"].tally())
-        draft = place_judges(choose_runs(number_rounds(draft, options, runs), options, runs), judges)
+        draft = join_queued(choose_runs(number_rounds(draft, options, runs), options, runs), options)
+        draft = place_judges(draft, judges)
         for table in self.rater_tables:
             draft = join_rater_table(draft, table)
         drawn = asked.drawn_kind

@@ -58,7 +58,7 @@ def find_questions(pieces: Sequence[Piece], saved: Sequence[Study], options: Rea
             if not asked.saved:
                 asked.saved_options = study.options.for_question(question.name, study.questions)
             asked.saved.append(question)
-    for piece in sorted(pieces, key=lambda each: each.body.is_among(options.judge)):
+    for piece in sorted(pieces, key=lambda each: (each.body.is_among(options.judge), each.is_answers)):
         own = list(_named(piece.body, piece.plan))
         names = [_without_stem(name, piece.body.stem) if len(pieces) > 1 else name for name, _, _ in own]
         is_alone = options.files == "questions" and not piece.body.is_among(options.judge)

@@ -87,7 +87,7 @@ def test_a_target_gives_the_smallest_budget_that_reaches_it():
 def test_the_queue_keeps_keys_and_content_in_every_form():
     card, _ = two_rounds(1, 300)
     queue = pd.read_csv(io.BytesIO(card.to_queue()))
-    assert list(queue) == ["doc", "part", "url", "more_ratings", "rated_by"]
+    assert list(queue) == ["doc", "part", "url", "more_ratings", "rated_by", "queue_key"]
     assert len(queue.merge(rated(1, 1), on=["doc", "part", "url"])) == len(queue)
     assert set(queue["rated_by"]) == {"r1-0; r1-1; r1-2"}
     assert [task["data"]["url"] for task in json.loads(card.to_queue(form="json"))] == queue["url"].tolist()

@@ -35,7 +35,7 @@ def test_mturk_shows_text_as_text_and_its_results_join_the_first_round():
     )
     results = []
     for assignments, data in batch_files(card).items():
-        assert data.startswith(b"post_text\r\n")
+        assert data.startswith(b"post_text,queue_key\r\n")
         assert max(data.decode()) == "é"
         cells = pd.read_csv(io.BytesIO(data))["post_text"]
         assert len(data.splitlines()) == len(cells) + 1
@@ -119,7 +119,7 @@ def test_a_sheet_without_a_key_queues_its_leading_columns_and_publishes_only_its
     words = pd.DataFrame({"one": sheet.index % 4, "other": sheet.index % 5}).map("word {}".format)
     given = pd.concat([words, sheet.assign(remarks="hard to say")], axis=1)
     card = reliability.score(read(given.to_csv(index=False), layout="wide", label=("a", "b", "c")), budget=30)
-    assert list(card.table("queue")) == ["item", "one", "other", "more_ratings", "rated_by"]
+    assert list(card.table("queue")) == ["item", "one", "other", "more_ratings", "rated_by", "queue_key"]
     with_text = read(given.to_csv(index=False), layout="wide", label=("a", "b", "c"), text="other")
     final = reliability.score(with_text).table("final_labels")
     assert (list(final)[:3], final["other"].tolist()) == (["item", "other", "label"], words["other"].tolist())

@@ -12,6 +12,7 @@ from reliability.analysis.queue import last_runs
 from reliability.analysis.queue import queue as planned
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import ItemRun, RunResults
+from reliability.reading.queue_answers import queue_key
 from reliability.stats.arrays import Ints
 from reliability.stats.estimate import Estimate
 from reliability.study.column import KEY_JOINER
@@ -72,12 +73,15 @@ def queue(analysis: Analysis) -> pd.DataFrame:
     """A row for each item to rate again, those that get most ratings first."""
     found = planned(analysis)
     if found is None:
-        return _keys(analysis.question, []).assign(more_ratings=0)
+        return _keys(analysis.question, []).assign(more_ratings=0, queue_key="")
     chosen = np.argsort(-found.more, kind="stable")[: np.count_nonzero(found.more)]
     names, runs = [found.items[i] for i in chosen.tolist()], last_runs(analysis)
     own = pd.DataFrame({"more_ratings": found.more[chosen]})
     if all(run.data.whole.ratings for run in runs):
         own["rated_by"] = _raters_of(runs, names)
+    rounds = (int(each) for run in runs for each in run.data.whole.records.get("round").tally())
+    next_round = max(rounds, default=1) + 1
+    own["queue_key"] = [queue_key(next_round, found.run, name) for name in names]
     return _joined(_with_content([run.question for run in runs], names), own)
 
 
@@ -164,7 +168,12 @@ def _with_content(questions: list[Question], items: list[str]) -> pd.DataFrame:
         )
         for name, key in columns.items():
             cells = human[key].by_key(human["item"].codes, len(question.items) + 1).take(codes).cells()
-            table[name] = np.where(table[name] == "", cells, table[name]) if name in table else cells
+            # Where an upload's name is the key, its whole path takes that place.
+            table[name] = (
+                [new if old in new else old for new, old in zip(cells, table[name], strict=True)]
+                if name in table
+                else cells
+            )
     return table
 
 

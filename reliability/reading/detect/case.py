@@ -8,6 +8,7 @@ from reliability.notices.notice import Notice
 from reliability.notices.wording import in_full, quoted
 from reliability.reading.detect.plan import NO_REGIONS, SEVERAL, SINGLE, Plan
 from reliability.reading.platforms.export import Export
+from reliability.reading.queue_answers import our_columns
 from reliability.reading.tables.profile import FEWEST_TO_TELL, NEARLY, Profile
 from reliability.reading.tables.table import Table
 from reliability.stats.lazy import lazy
@@ -153,6 +154,7 @@ def chosen_plan(export: Export, options: ReadOptions, elsewhere: list[str]) -> t
     single = {role: resolve(role, wanted) for role in SINGLE if (wanted := getattr(options, role))}
     of_one = (value for target, value in options.in_question if target.endswith(_COLUMNS_OF_ONE_QUESTION))
     chosen["ignore"] += tuple(filter(None, (find_name(value, table.names) for value in of_one)))
+    chosen["ignore"] += tuple(our_columns(table).values())
     plan = Plan(options.layout, columns=options.columns, **chosen, **single)  # type: ignore[arg-type]
     roles = [*plan.item, *plan.label, plan.rater, plan.run, plan.count, plan.question_column]
     if len(set(filter(None, roles))) < len(list(filter(None, roles))):

@@ -30,7 +30,7 @@ def with_export_keys(pieces: list[Piece]) -> list[Piece]:
     def keyed(piece: Piece) -> Piece:
         export = piece.export
         has_own_ids = (
-            len(pieces) - len(tables) == 1
+            sum(not each.is_answers for each in pieces) - len(tables) == 1
             and export.prefer_task
             and export.task
             and Profile(piece.body).uniqueness(*export.task) < 1

@@ -78,6 +78,9 @@ def possible_answers(profile: Profile, inputs: Sequence[str]) -> list[str]:
         for name in present
         if not profile[name].is_time
         and not profile[name].role.is_key
+        # A nested object is data, whether it came as dotted columns or in one cell.
+        and "." not in name
+        and not any(text.startswith(("{", "[{")) for text in profile[name].texts[:1])
         and (
             named([name], "label")
             or ((name != finest or len(present) == 1) and profile.uniqueness(name) <= NEARLY)

@@ -71,8 +71,13 @@ def trimmed(column: Column, file: str) -> Column:
     joined = "".join(column.values)
     if not any(mark in joined for mark in _PADDING):
         return column
-    tidied = column.map(tidy)
-    return column if tidied is column else _Trimmed(tidied.codes, tidied.values, column)
+    return shortened(column, list(map(tidy, column.values)))
+
+
+def shortened(column: Column, texts: list[str]) -> Column:
+    """A column with another text for each of its `values`, which still knows them `as_written`."""
+    short = column.respelled(texts)
+    return column if short is column else _Trimmed(short.codes, short.values, column.as_written)
 
 
 def keys_as_written(columns: Mapping[str, Column], key: Iterable[str]) -> dict[str, Column]:

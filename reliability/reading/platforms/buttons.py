@@ -1,5 +1,6 @@
 """Radio buttons and boxes that come as a column each, and which of them answer one question."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from reliability.study.column import Column
 from reliability.study.spelling import set_text
 
 _ON, _OFF = ("true", "on"), ("false", "")
+_DECIMAL = re.compile(r"(.+)\.[-+]?\d+\.\d+")
 _MOST_STEPS, _MOST_SEARCHED, _OPTIONS_IN_A_NAME = 20_000, 200, 3
 
 
@@ -27,13 +29,14 @@ class Group:
 def button_groups(table: Table, fields: list[str], prefix: str) -> list[Group]:
     """A column is `name.value`. Buttons share a name, or else are never on together."""
     buttons = [name for name in fields if table[name].filled and table.says(name, *_ON, *_OFF).all()]
-    by_name = defaultdict(list)
+    by_name, decimal = defaultdict(list), _with_decimal_values(table, buttons)
     for column in buttons:
         name, dot, _ = column.removeprefix(prefix).rpartition(".")
+        name = decimal.get(column, name).removeprefix(prefix)
         if dot and prefix + name not in table:
             by_name[name].append(column)
     groups = [
-        Group(prefix + name, {column: column.rpartition(".")[2] for column in columns})
+        Group(prefix + name, {column: column.removeprefix(f"{prefix}{name}.") for column in columns})
         for name, columns in by_name.items()
         if len(columns) > 1
     ]
@@ -45,6 +48,20 @@ def button_groups(table: Table, fields: list[str], prefix: str) -> list[Group]:
     if not set(plain) <= {name for each in radios for name in each}:
         radios = [*(each for each in radios if set(each).isdisjoint(plain)), plain]
     return groups + [_inferred(columns, prefix) for columns in radios if len(columns) > 1]
+
+
+def _with_decimal_values(table: Table, buttons: list[str]) -> dict[str, str]:
+    """The name of each button such as `score.1.5`. In a grid, `q.1.5` and `q.2.5` are on together."""
+    families = defaultdict(list)
+    for column in buttons:
+        if found := _DECIMAL.fullmatch(column):
+            families[found[1]].append(column)
+    return {
+        column: name
+        for name, columns in families.items()
+        if np.sum([table.says(each, *_ON) for each in columns], axis=0).max() <= 1
+        for column in columns
+    }
 
 
 def picks_of(table: Table, group: Group) -> Column:

@@ -42,8 +42,9 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
     keys = _answer_keys(tasks, is_one_raters=options.files == "raters")
     entries = [(row, cells) for row, task in enumerate(tasks) for cells in _rows(task, keys)]
     table = table.without(name for name in table.names if name != "id" and name not in inputs).unfold(entries)
-    export = export_of(table, inputs, controls)
-    drawings = Drawings(inputs, read=table.says(_SUBMITTED, "yes"), are_ratings=True)
+    submitted = table.says(_SUBMITTED, "yes")
+    export = export_of(table, inputs, controls, submitted)
+    drawings = Drawings(inputs, read=submitted, are_ratings=True)
     export = with_drawings(export, options, drawings)
     gold = {name: _gold(name) for name in controls.questions if _gold(name) in table}
     starred = sum(each.is_ground_truth for task in tasks for each in task) - len(keys)

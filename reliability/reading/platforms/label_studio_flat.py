@@ -13,6 +13,7 @@ from reliability.notices.wording import quoted
 from reliability.reading.kinds import Drawings, with_drawings
 from reliability.reading.platforms.export import Export, varying_within
 from reliability.reading.platforms.label_studio_results import (
+    ANSWER_KEYS,
     POSITION,
     SYSTEM,
     Controls,
@@ -20,12 +21,14 @@ from reliability.reading.platforms.label_studio_results import (
     lists_among,
 )
 from reliability.reading.tables.lists import as_list, as_records, part_text
+from reliability.reading.tables.profile import FEWEST_TO_TELL
 from reliability.reading.tables.table import Table
 from reliability.study.column import Column
 from reliability.study.options import ReadOptions
 from reliability.study.spelling import set_text
 
 _CELLS_EXAMINED = 200
+_OF_REGIONS = {"start", "x", "points", "rle", "item_index"}
 # A label such as "other" may stand at several depths of a tree, but few do.
 _AT_SEVERAL_DEPTHS = 0.2
 
@@ -36,8 +39,9 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
     table = _with_choices_in_one_column(table)
     own, controls = [name for name in table.names if name not in SYSTEM], Controls()
     for name in own:
-        for text in table[name].tally(_CELLS_EXAMINED):
-            for value in filter(lambda each: isinstance(each, dict), _results(text)):
+        values = [each for text in table[name].tally(_CELLS_EXAMINED) for each in _results(text)]
+        for value in values if not _is_nested_data(table, name) else ():
+            if isinstance(value, dict):
                 controls.answer(name, value)
     rest = [name for name in own if name not in (*controls.regions, *controls.rankings)]
     coded = [name for name in rest if name in controls.questions]
@@ -76,7 +80,12 @@ def recognize(table: Table, options: ReadOptions) -> Export | None:
         table = _unfolded(table, per_item, members, [name for name in questions if name not in per_item])
     controls.questions = dict.fromkeys(questions)
     controls.typed = {}
-    export = export_of(table, [name for name in rest if name not in questions], controls)
+    submitted = (
+        ~table["annotation_id"].blank & table.says(POSITION, "")
+        if per_item
+        else ~table["annotation_id"].blank
+    )
+    export = export_of(table, [name for name in rest if name not in questions], controls, submitted)
     export = with_drawings(export, options, Drawings(export.inputs, read=~table["annotation_id"].blank))
     # With one annotation a task, data and answers look alike.
     undecided = is_rated_twice.mean() < 0.5 or not (questions or controls.regions or controls.rankings)
@@ -89,11 +98,31 @@ def _with_choices_in_one_column(table: Table) -> Table:
     """JSON-MIN has one choice bare and several in an object, which arrive here as two columns."""
     for name in [name for name in table.names if name.endswith(".choices")]:
         question = name.removesuffix(".choices")
+        if table.starting(question + ".") != [name]:
+            continue
         single = table[question].cells() if question in table else [""] * len(table)
         several = table[name].map(lambda text: text and json.dumps({"choices": as_list(text)})).cells()
         merged = Column.of(one or many for one, many in zip(single, several, strict=True))
         table = table.without([name]).put({question: merged})
     return table
+
+
+def _is_nested_data(table: Table, name: str) -> bool:
+    """Whether a column has objects that are the same for all of a task's annotations, and unlike results."""
+
+    def is_result(value: dict[str, Any], text: str) -> bool:
+        if text.startswith("{"):
+            return list(value) in (["choices"], ["text"]) and isinstance(next(iter(value.values())), list)
+        return set(value).isdisjoint(ANSWER_KEYS) or len(value) == 1 or not _OF_REGIONS.isdisjoint(value)
+
+    texts = table[name].tally(_CELLS_EXAMINED)
+    values = [(each, text) for text in texts for each in _results(text) if isinstance(each, dict)]
+    if not values or varying_within(table, "id", [name]):
+        return False
+    offered = [each["choices"] for each, _ in values if isinstance(each.get("choices"), list)]
+    options = [part_text(part) for each in offered for part in each]
+    are_fresh = len(texts) == table["id"].distinct >= FEWEST_TO_TELL and len(set(options)) > 2 * len(texts)
+    return are_fresh or not all(is_result(*each) for each in values)
 
 
 def _results(text: str) -> list[Any]:

@@ -5,12 +5,16 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from reliability.notices.files import TYPED_ANSWERS, UPLOAD_PREFIX
 from reliability.reading.formats.cells import cell_text
+from reliability.reading.formats.grid import shortened
 from reliability.reading.kinds import PACKED
 from reliability.reading.platforms.export import Export, likeliest_first
 from reliability.reading.tables.lists import as_list, part_text
 from reliability.reading.tables.table import Table
+from reliability.stats.arrays import Mask
 from reliability.study.column import Column
 from reliability.study.spelling import set_text
 
@@ -27,8 +31,8 @@ SYSTEM = (
     "state",
 )
 _REGION_KEYS = {"start", "x", "points", "rle", "sequence", "ranges", "from_id", "labels", PACKED}
-_ANSWER_KEYS = ("choices", "taxonomy", "rating", "number", "selected")
-_UPLOAD = re.compile(r'[^\s"]{0,200}?\bupload/(?:\d+/)?(?:[0-9a-f]{8}|[0-9a-f]{32})-(?=[^"])')
+ANSWER_KEYS = ("choices", "taxonomy", "rating", "number", "selected")
+UPLOAD = re.compile(r'[^\s"]{0,200}?\bupload/(?:\d+/)?(?:[0-9a-f]{8}|[0-9a-f]{32})-(?=[^"])')
 
 
 @dataclass
@@ -39,23 +43,36 @@ class Controls:
     regions: dict[str, None] = field(default_factory=dict)
     rankings: dict[str, None] = field(default_factory=dict)
     typed: dict[str, None] = field(default_factory=dict)
+    # The questions in which some annotation has several choices.
+    sets: dict[str, None] = field(default_factory=dict)
 
     def answer(self, name: str, value: dict[str, Any]) -> str:
         """The label in a result's value, if it has one. The control is remembered either way."""
-        given = next((value[key] for key in _ANSWER_KEYS if key in value), None)
+        given = next((value[key] for key in ANSWER_KEYS if key in value), None)
         if _REGION_KEYS & set(value):
             self.regions[name] = None
         elif "ranker" in value:
             self.rankings[name] = None
         elif given not in (None, [], ""):
             self.questions[name] = None
+            if "choices" in value and isinstance(given, list) and given[1:]:
+                self.sets[name] = None
             return set_text(map(part_text, given)) if isinstance(given, list) else part_text(given)
         elif "text" in value:
             self.typed[name] = None
         return ""
 
 
-def export_of(table: Table, inputs: list[str], controls: Controls) -> Export:
+def export_of(table: Table, inputs: list[str], controls: Controls, submitted: Mask) -> Export:
+    """A select-all question has no result where nothing was ticked, although the task was `submitted`."""
+    sets = [
+        name
+        for name in controls.sets
+        if name in controls.questions and not table[name].blank[submitted].all()
+    ]
+    for name in sets:
+        codes = np.where(submitted & table[name].blank, -1, table[name].codes)
+        table = table.put({name: Column.coded(codes, [*table[name].values, set_text([])])})
     if POSITION in table:
         table, inputs = _with_own_members(table, inputs), [*inputs, POSITION]
     uploads = {name: bare for name in inputs if (bare := _without_prefix(table[name])) is not table[name]}
@@ -69,6 +86,7 @@ def export_of(table: Table, inputs: list[str], controls: Controls) -> Export:
         task=tuple(name for name in ("id", POSITION) if name in table and "id" in table),
         prefer_task=True,
         questions=likeliest_first(table, list(controls.questions)),
+        sets=tuple(sets),
         seconds="lead_time",
         unsupported=tuple(regions),
         rankings=tuple(controls.rankings),
@@ -103,6 +121,8 @@ def _with_own_members(table: Table, inputs: list[str]) -> Table:
 
 def _without_prefix(column: Column) -> Column:
     """Each install gives an upload its own folder and prefix. Two uploads of one name keep theirs."""
-    bare = {text: _UPLOAD.sub("", text) for text in column.values if "upload/" in text}
+    bare = {text: UPLOAD.sub("", text) for text in column.values if "upload/" in text}
     uses = Counter(bare.values())
-    return column.map(lambda text: bare[text] if text in bare and uses[bare[text]] == 1 else text)
+    return shortened(
+        column, [bare[text] if uses[bare.get(text, "")] == 1 else text for text in column.values]
+    )

@@ -60,7 +60,7 @@ def label_doubts(question: Question, options: ReadOptions, *, is_level_open: boo
         doubt = replace(doubt, cause=(_level_doubt(question, list(tally), options) or doubt).cause)
     if doubt:
         yield doubt
-    if options.round is None and not options.first_round and not options.further_round:
+    if options.round != "":
         yield from _round_doubts(question, options)
 
 
@@ -229,16 +229,27 @@ def _round_doubts(question: Question, options: ReadOptions) -> Iterator[Doubt]:
     runs, written = question.runs, {new: old for old, new in options.rename_run}
     for earlier, run in pairwise(runs):
         chosen = run.counts.sizes > 0
-        if earlier.counts.sizes[chosen].all() and are_the_contested(earlier.counts, chosen):
+        # Too few items to test are in doubt if they are all contested, or if rounds are under way.
+        is_unanimous = np.bincount(earlier.counts.item, minlength=len(chosen)) == 1
+        is_like_a_queue = 2 * chosen.sum() <= earlier.n_items and (
+            earlier.with_later_rounds is not None
+            or run.counts.sizes.max() < 2
+            or (is_unanimous.any() and not is_unanimous[chosen].any())
+        )
+        if earlier.counts.sizes[chosen].all() and (
+            is_like_a_queue or are_the_contested(earlier.counts, chosen)
+        ):
             further = Fix(
                 f"{quoted(run.name)} is a further round",
-                {"further_round": (written.get(run.name, run.name),)},
+                {"further_round": (*options.further_round, written.get(run.name, run.name))},
             )
             cause = f"{quoted(run.name)} holds mostly the contested items, and may be a further round"
             yield Doubt(
                 "rounds", cause, (further, replace(NO_ROUNDS, title=f"{quoted(run.name)} is a rerun"))
             )
             return
+    if options.round or options.first_round or options.further_round:
+        return
     sizes = (ratings_before_top_up(run.counts) for run in runs if "count" not in question.records)
     if size := next(filter(None, sizes), None):
         first = Fix(f"Ratings after an item’s first {size} are a tie-break round", {"first_round": size})

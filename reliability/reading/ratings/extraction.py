@@ -13,6 +13,7 @@ from reliability.reading.detect.plan import OF_SYSTEMS
 from reliability.reading.formats.grid import keys_as_written
 from reliability.reading.piece import Piece
 from reliability.reading.questions import Part
+from reliability.reading.queue_answers import QUEUED, earlier_in_file, earlier_in_studies, joined
 from reliability.reading.ratings.draft import NO_RATING, Draft, Ledger
 from reliability.reading.ratings.facts import content_of, facts_of
 from reliability.reading.ratings.filling_down import fill_down
@@ -24,6 +25,7 @@ from reliability.study.column import Column
 from reliability.study.options import ReadOptions, find_name
 from reliability.study.records import Records
 from reliability.study.spelling import natural
+from reliability.study.study import Study
 
 MOST_UNNAMED = 0.3
 
@@ -34,11 +36,23 @@ class Extraction:
 
     ledger: Ledger
     options: ReadOptions
+    saved: list[Study]
 
     def draft(self, parts: list[Part], own: ReadOptions, ledger: Ledger) -> Draft:
         """`own` and `ledger` are the question's."""
         draft = Draft.concat([self._draft_of(part, own, ledger) for part in parts])
-        if not any(self._runs.values()) and not any(answer.run for part in parts for answer in part.answers):
+        parts = [part for part in parts if not part.piece.is_answers]
+        if (
+            QUEUED in draft.records
+            and (strays := ~draft[QUEUED].blank & draft["item"].blank & ~draft["label"].blank).any()
+        ):
+            raise InputError(
+                f"{draft.place(strays)} answers a queue, but does not name one item of this study. Add the "
+                "files that the queue was made from, and keep its column “queue_key” in every row."
+            )
+        if not any(run for piece, run in self._runs.items() if not piece.is_answers) and not any(
+            answer.run for part in parts for answer in part.answers
+        ):
             draft = draft.put(run=draft["run"].led_by(sorted(draft["run"].values, key=natural)))
         by_position = [
             part.piece.name
@@ -78,11 +92,21 @@ class Extraction:
 
     @lazy
     def _runs(self) -> dict[Piece, str | None]:
-        return dict(zip(self.ledger.pieces, _run_names(self.ledger.pieces, self.options), strict=True))
+        first = [each for each in self.ledger.pieces if not each.is_answers]
+        names = dict(zip(first, _run_names(first, self.options), strict=True))
+        return {each: names.get(each, each.body.stem) for each in self.ledger.pieces}
 
     @lazy
     def _rows(self) -> dict[Piece, Records]:
-        return {piece: _described_rows(piece, run, self.options) for piece, run in self._runs.items()}
+        rows = {piece: _described_rows(piece, run, self.options) for piece, run in self._runs.items()}
+        if all(piece.queued is None for piece in rows):
+            return rows
+        earlier = [earlier_in_file(piece, own) for piece, own in rows.items() if not piece.is_answers]
+        earlier += earlier_in_studies(self.saved)
+        return {
+            piece: own if piece.queued is None else joined(piece, own, piece.queued, earlier)
+            for piece, own in rows.items()
+        }
 
     def _draft_of(self, part: Part, own: ReadOptions, ledger: Ledger) -> Draft:
         piece, cells = part.piece, cells_of(part, own.separator)
@@ -92,7 +116,10 @@ class Extraction:
             "label": cells.label,
         }
         if cells.run is not None:
-            is_all_there_is = not piece.plan.run and len(set(self._runs.values())) == 1
+            is_all_there_is = (
+                not piece.plan.run
+                and len({run for each, run in self._runs.items() if not each.is_answers}) == 1
+            )
             columns["run"] = cells.run if is_all_there_is else Column.key([columns["run"], cells.run])
         if cells.item is not None:
             columns["item"] = cells.item

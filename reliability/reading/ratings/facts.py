@@ -47,6 +47,8 @@ def content_of(piece: Piece) -> dict[str, Column]:
         for name in names
         if name in table and (name in export.inputs or name == plan.text or not export.platform)
     ]
+    # An upload is matched by its file's name, and shown by its whole path.
+    names += [name for name in plan.item if export.platform and table[name].as_written is not table[name]]
     if not names:
         return {}
     items = Profile(table).groups(*plan.item) if plan.item else np.arange(len(table[names[0]]))
@@ -55,7 +57,7 @@ def content_of(piece: Piece) -> dict[str, Column]:
     rated = set(plan.label)
     leading = set(takewhile(lambda name: name not in rated, table.names))
     return {
-        CONTENT + name: table[name]
+        CONTENT + name: table[name].as_written if export.platform else table[name]
         for name in names
         if name == plan.text
         or (

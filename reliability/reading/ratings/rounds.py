@@ -6,14 +6,16 @@ import numpy as np
 
 from reliability.notices.errors import InputError
 from reliability.notices.ratings import RATED_AGAIN
+from reliability.reading.queue_answers import KEY_PARTS, QUEUED, digest
 from reliability.reading.ratings.draft import Draft
+from reliability.reading.tables.lists import as_list
 from reliability.stats.arrays import Ints, distinct_rows, ranges
 from reliability.study import limits
 from reliability.study.column import Column
 from reliability.study.edits import known_names
 from reliability.study.options import ReadOptions
 from reliability.study.records import AGAIN
-from reliability.study.spelling import natural
+from reliability.study.spelling import natural, set_text
 
 
 def number_rounds(draft: Draft, options: ReadOptions, everywhere: list[str]) -> Draft:
@@ -22,12 +24,18 @@ def number_rounds(draft: Draft, options: ReadOptions, everywhere: list[str]) -> 
         return draft
     further = known_names(list(options.further_round), everywhere, "run") if options.further_round else ()
     written, run = draft.records.get("round").compact(), draft["run"].compact()
+    # A saved study's rounds are numbered from 1, and a queue's answers get theirs from its key.
+    is_open = written.blank & (~draft.records.get(QUEUED).blank | (~written.blank[draft.origin < 0]).any())
+    if not is_open.all():
+        first = written.values.index(_in_order(written.take(~is_open).compact())[0])
+        written = Column(np.where(is_open, first, written.codes), written.values).compact()
     number = (
         np.argsort(np.array([written.values.index(each) for each in _in_order(written)]))[written.codes] + 1
     )
     codes, last = run.codes.copy(), None
     is_human = ~draft["rater"].where(options.judge.__contains__)
-    in_order = np.unique(run.codes[is_human]).tolist()
+    is_left = ~draft.records.get(QUEUED).blank & ~run.where(further.__contains__)
+    in_order = np.unique(run.codes[is_human & ~is_left]).tolist()
     # A shell lists "videos-round2.csv" before "videos.csv".
     leading = list(takewhile(lambda code: run.values[code] in further, in_order))
     if leading and len(leading) == len(in_order):
@@ -36,7 +44,7 @@ def number_rounds(draft: Draft, options: ReadOptions, everywhere: list[str]) -> 
         )
     rest = in_order[len(leading) :]
     for code in [*rest[:1], *leading, *rest[1:]]:
-        own = run.codes == code
+        own = (run.codes == code) & ~is_left
         if last is not None and (run.values[code] in further or number[own].min() > 1):
             number[own] += number[codes == last].max() + 1 - number[own].min()
             codes[own] = last
@@ -44,7 +52,45 @@ def number_rounds(draft: Draft, options: ReadOptions, everywhere: list[str]) -> 
             last = code
     number[~is_human] = 1
     rounds = Column(number - 1, [str(nth + 1) for nth in range(number.max())])
+    if QUEUED in draft.records:
+        marks = draft[QUEUED]
+        draft = draft.put(**{QUEUED: Column.coded(np.where(is_left, marks.codes, -1), [*marks.values, ""])})
     return draft.put(run=Column(codes, run.values), round=rounds)
+
+
+def join_queued(draft: Draft, options: ReadOptions) -> Draft:
+    """Answers to a queue join the run and the round that their key names, or else follow the last."""
+    if QUEUED not in draft.records:
+        return draft
+    marks, run = draft[QUEUED], _without_copies(draft)
+    codes, number = run.codes.copy(), draft.records.get("round").numbers(lambda text: int(text or 1))
+    number[~marks.blank] = 1
+    is_first = marks.blank & ~draft["rater"].where(options.judge.__contains__)
+    runs = {digest(run.values[code])[:4]: code for code in np.unique(codes[is_first]).tolist()}
+    # A question may have been asked only of the queue.
+    last = max(runs.values(), default=int(codes.min()))
+    queue = marks.map(lambda key: key.rpartition("-")[0] + "-" if KEY_PARTS.fullmatch(key) else key)
+    for name in sorted(queue.tally(), reverse=True):
+        rows, key = queue.where(name.__eq__), KEY_PARTS.fullmatch(name)
+        codes[rows] = runs.get(key["run"], last) if key else last
+        for file in np.unique(run.codes[rows]):
+            number[rows & (run.codes == file)] = int(key["round"]) if key else number[codes == last].max() + 1
+    rounds, nth = np.unique(number, return_inverse=True)
+    return draft.put(run=Column(codes, run.values), round=Column(nth, [str(int(each)) for each in rounds]))
+
+
+def _without_copies(draft: Draft) -> Column:
+    """The runs. A project that was exported again with a queue's answers is no rerun of its own export."""
+    run, is_first = draft["run"], draft[QUEUED].blank
+    codes = run.codes.copy()
+    label = draft["label"].map(lambda text: set_text(map(str, as_list(text) or [text])))
+    rating = distinct_rows(draft["item"].codes, draft["rater"].codes, label.codes)[1]
+    for code in np.intersect1d(codes[is_first], codes[~is_first]):
+        for other in np.unique(codes[is_first]):
+            own, theirs = rating[codes == code], rating[is_first & (codes == other)]
+            if len(theirs) and np.isin(theirs, own).all():
+                codes[np.isin(codes, (code, other))] = code = min(code, other)
+    return Column(codes, run.values)
 
 
 def _in_order(rounds: Column) -> list[str]:
@@ -58,7 +104,11 @@ def mark_tie_breaks(draft: Draft, options: ReadOptions) -> Draft:
     """Each item's ratings past the first `first_round`, in the order of the file, become a second round."""
     first, label = options.first_round, draft["label"].codes
     if not first:
-        return draft
+        return draft.without(QUEUED)
+    if QUEUED in draft.records and not options.round and not options.further_round:
+        is_first = draft[QUEUED].blank
+        earlier = mark_tie_breaks(draft.take(is_first).without(QUEUED, "round"), options)
+        return Draft.concat([earlier, draft.take(~is_first).without(QUEUED)])
     if "count" in draft.records or "round" in draft.records:
         raise InputError(
             "--first-round needs a row or a cell for each rating, and no other option on rounds."

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import reliability
 from tests.files import as_csv, as_lines
 from tests.files import literally as read
 from tests.reading.exports.simulated import (
@@ -135,3 +136,49 @@ def test_appens_hidden_field_that_echoes_an_input_is_no_question():
     study = read(as_csv([header, *rows]))
     assert (study.questions, scored(study)) == (["mood"], expected(MOOD))
     assert any("“shown” was taken to describe the item" in each.message for each in study.notices)
+
+
+def test_mturk_radio_values_may_have_a_decimal_point():
+    values = {pair: f"{stars / 2:g}" for pair, stars in STARS.items()}
+    offered = sorted(set(values.values()))
+    study = read(mturk(lambda pair: {f"score.{each}": str(each == values[pair]).lower() for each in offered}))
+    assert (study.questions, study.labels) == (["score"], offered)
+    assert len(study.to_frame()) == len(PAIRS)
+
+
+def test_mturk_numbered_rows_of_a_grid_stay_questions():
+    def answers(pair):
+        chosen = {1: MOODS.index(MOOD[pair]), 2: TOPICS.index(TOPIC[pair])}
+        return {f"q.{row}.{n}": str(n == chosen[row]).lower() for row in chosen for n in range(3)}
+
+    assert read(mturk(answers)).questions == ["q.1", "q.2"]
+
+
+@pytest.mark.parametrize("options", [["on"], ["yes", "no"]])
+def test_mturk_fields_that_are_named_after_one_hit_s_sentences_are_items(options):
+    def answers(pair):
+        own = {
+            f"doc{item}--{nth}.{option}": str((MOOD[pair] == MOODS[nth]) != (option == "no")).lower()
+            if item == pair[0]
+            else ""
+            for item in ITEMS
+            for nth in (0, 1)
+            for option in options
+        }
+        return own | {"topic": TOPIC[pair]}
+
+    study = read(mturk(answers))
+    assert sorted(map(len, scored(study, "label"))) == [len(RATERS)] * 2 * len(ITEMS)
+    assert scored(study, "topic") == expected(TOPIC)
+
+
+def test_mturk_s_entity_widget_counts_as_javascript_does():
+    entities = [{"startOffset": 3, "endOffset": 6, "label": "person"}]
+    rows = [
+        (item, who, f"🙂 Ann went to {item}", json.dumps([{"names": {"entities": entities if item else []}}]))
+        for item, who in PAIRS
+    ]
+    study = read(as_csv([("HITId", "WorkerId", "Input.text", "Answer.taskAnswers"), *rows]))
+    final = map(json.loads, reliability.score(study).to_final_labels(form="jsonl").splitlines())
+    assert (study.questions, study.n_items) == (["names"], len(ITEMS))
+    assert {(span["start"], span["end"]) for each in final for span in each["spans"]} == {(2, 5)}

@@ -187,3 +187,53 @@ def test_it_asks_when_nothing_tells_data_from_answers():
 def test_a_projects_own_ids_keep_two_tasks_with_one_text_apart():
     files = own_files(lambda item, rater: {"text": TEXTS[item % 7], "mood": MOOD[item, rater]}, lambda _: 1)
     assert scored(read(files, files="raters")) == expected(MOOD)
+
+
+def flat(form, cells, raters=RATERS):
+    own = {"annotation_id": 7, "lead_time": 2}
+    rows = [
+        {"id": n, "annotator": who, "text": TEXTS[n], **own, **cells(n, who)} for n in ITEMS for who in raters
+    ]
+    if form == "min":
+        return json.dumps([{key: value for key, value in row.items() if value != ""} for row in rows])
+    texts = ([each if isinstance(each, str) else json.dumps(each) for each in row.values()] for row in rows)
+    return as_csv([list(rows[0]), *texts])
+
+
+@pytest.mark.parametrize("form", ["json", "min", "csv"])
+def test_ticking_nothing_in_a_select_all_is_the_empty_set(form):
+    def ticked(item, rater):
+        return ["a", "b"][: (item + (rater == "ann")) % 3]
+
+    def cells(item, rater):
+        given = ticked(item, rater)
+        return {"tags": {"choices": given} if given[1:] else "".join(given)}
+
+    def annotations(item):
+        results = {who: [("tags", {"choices": ticked(item, who)}, {})] for who in RATERS}
+        given = [annotation(who, *results[who] if ticked(item, who) else ()) for who in RATERS]
+        return [*given, annotation("dee", was_cancelled=True)]
+
+    study = read(tasks(annotations) if form == "json" else flat(form, cells))
+    assert len(study.to_frame()) == len(ITEMS) * len(RATERS)
+
+
+@pytest.mark.parametrize("form", ["min", "csv"])
+@pytest.mark.parametrize(
+    "nested",
+    [
+        lambda n: {"rating": n % 3},
+        lambda n: {"label": "ab"[n % 2], "x": n},
+        lambda n: {"question": f"q{n}", "choices": ["a", "bc"[n % 2]]},
+        lambda n: [{"shop": "north", "rating": n % 3}],
+    ],
+)
+def test_a_nested_object_among_the_data_is_no_answer(form, nested):
+    def cells(item, rater):
+        return {"about": nested(item), "mood": MOOD[item, rater]}
+
+    for study in (
+        read(flat(form, cells)),
+        read({f"{who}.txt": flat(form, cells, [who]) for who in RATERS}, files="raters"),
+    ):
+        assert (study.questions, scored(study)) == (["mood"], expected(MOOD))
