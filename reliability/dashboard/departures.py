@@ -5,7 +5,7 @@ import ctypes
 import gc
 import sys
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
@@ -14,12 +14,11 @@ from reliability.dashboard import downloads
 from reliability.dashboard.streamlit_internals import Session
 
 SECONDS_BETWEEN_LOOKS = 2
-_visitors: dict[Session, tuple[float, Callable[[], None]]] = {}
+_last_seen: dict[Session, float] = {}
 
 
-def watch_this_visitor(forget: Callable[[], None]) -> None:
-    """Has `forget` called once the visitor has left, as Streamlit keeps hold of its last session."""
-    _visitors[Session.running()] = time.monotonic(), forget
+def watch_this_visitor() -> None:
+    _last_seen[Session.running()] = time.monotonic()
 
 
 @asynccontextmanager
@@ -40,13 +39,12 @@ async def _keep_looking() -> None:
             gc.collect()
         _return_freed_memory()
         now, closed = time.monotonic(), False
-        for session, (seen, forget) in list(_visitors.items()):
+        for session, seen in list(_last_seen.items()):
             if session.is_connected():
-                _visitors[session] = now, forget
+                _last_seen[session] = now
             elif now - seen >= patience:
                 session.close()
-                forget()
-                del _visitors[session]
+                del _last_seen[session]
                 closed = True
 
 

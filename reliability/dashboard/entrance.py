@@ -22,7 +22,7 @@ def admit() -> bool:
     if st.session_state.get("visitor") != visitor:
         space = Workspace(visitor.store())
         st.session_state.update({SESSION_KEY: space, "address": None, "downloads": None, "visitor": visitor})
-        departures.watch_this_visitor(space.close_all)
+        departures.watch_this_visitor()
     return True
 
 

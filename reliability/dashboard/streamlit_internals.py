@@ -6,7 +6,7 @@ Each use, with the file in tests/browser that tries it:
 - `ScriptInPages` and `offered` add to the page's head and to the websocket's handshake (test_owner).
 - `redraw_on_reconnecting` relies on how a page with a timer reconnects (test_input).
 - `went_back_or_forward` reads the run's context (test_studies).
-- `Session` asks the runtime about a tab, and closes it (test_streamlit_internals).
+- `Session` asks the runtime about a tab, and drops its state (test_streamlit_internals).
 - browser.js wraps `WebSocket` and `history.pushState` (test_input, test_studies).
 - browser.js and style.css select Streamlit's markup by `data-testid` and class (test_streamlit_internals).
 """
@@ -28,6 +28,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime import get_instance
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 
 _SCRIPT = Path(__file__).with_name("browser.js").read_text(encoding="utf-8")
 LONGEST_HOLD_SECONDS = 30
@@ -54,7 +55,11 @@ class Session(NamedTuple):
         return get_instance().is_active_session(self.id)
 
     def close(self) -> None:
-        get_instance().close_session(self.id)
+        """Ends the session and drops its state, as Streamlit keeps hold of the last one that it served."""
+        runtime = get_instance()
+        if found := runtime._session_mgr.get_session_info(self.id):
+            runtime.close_session(self.id)
+            found.session._session_state = SessionState()
 
 
 class Offered(NamedTuple):

@@ -74,9 +74,6 @@ class Workspace:
     def add_empty(self) -> None:
         self._show(Dataset(Journal(self.store)))
 
-    def close_all(self) -> None:
-        self.datasets, self.incoming, self.store = [], [], StudyStore(None)
-
     @contextmanager
     def attempt(self) -> Iterator[None]:
         """Turns what the workspace refuses into a message on the page."""

@@ -81,6 +81,7 @@ def test_the_only_tab_keeps_what_was_being_typed_through_a_restart(visit, tmp_pa
         visitor.tab("Provenance")
         visitor.field("Pay").fill("by the")
     notice_of_outage(visitor).to_be_visible()
+    expect(visitor.page.locator(".stDialog")).to_have_css("display", "none")
     with dashboard("--workspace", folder, port=port):
         come_back(visitor)
         with visitor.rerun():

@@ -31,7 +31,7 @@ def test_no_other_module_goes_beyond_the_public_api():
 
 def test_every_selector_of_streamlits_markup_finds_something(visit, shared_server):
     own = "".join((DASHBOARD / name).read_text(encoding="utf-8") for name in ("browser.js", "style.css"))
-    kept = upload(tab(shared_server.workspace), a=sheet())
+    kept = upload(tab(shared_server.workspace), markup=sheet())
     visitor = visit(f"?study={kept.id}")
     visitor.page.add_init_script(_WATCH % sorted(set(re.findall(MARKUP, own))))
     visitor.refresh()
@@ -40,10 +40,11 @@ def test_every_selector_of_streamlits_markup_finds_something(visit, shared_serve
     visitor.page.locator("textarea").wait_for()
     visitor.open("Power")
     visitor.open("Studies")
-    visitor.act_on("a", "Rename")
+    visitor.act_on("markup", "Rename")
     visitor.page.set_viewport_size({"width": 500, "height": 800})
     visitor.page.get_by_test_id("stSidebarNavLink").first.wait_for(state="attached")
-    assert visitor.page.evaluate("[...unseen]") == []
+    # The dialog shows only in an outage: see test_input.py.
+    assert visitor.page.evaluate("[...unseen]") == [".stDialog"]
 
 
 def test_without_a_workspace_nothing_is_written_and_a_study_goes_with_its_visitor(visit):

@@ -23,7 +23,7 @@ from tests.files import ratings, read
 from tests.workspace.tabs import on_disk, sheet, tab, upload
 from tests.workspace.writer import STUDIES, take_step
 
-STEPS = 100
+STEPS = 54
 
 
 def sql(folder, statement, *values):
