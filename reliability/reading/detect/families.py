@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from reliability.reading.detect.headings import Grid
+from reliability.reading.tables.numbers import is_not_available
 from reliability.reading.tables.profile import (
     FEW_VALUES,
     FEWEST_TO_TELL,
@@ -83,7 +84,7 @@ def unlike_raters(profile: Profile, names: Sequence[str]) -> list[str]:
     """The columns that always side with the others' majority, or follow nobody while the others agree."""
     if not 3 <= len(names) <= MOST_COMPARED or len(profile) < FEWEST_TO_TELL / 2:
         return []
-    cells = profile.heads(list(names)).map(folded)
+    cells = profile.heads(list(names)).map(lambda text: "" if is_not_available(text) else folded(text))
     codes, filled = (each.reshape(len(names), -1) for each in (cells.codes, ~cells.blank))
     both = filled[:, None] & filled
     same = (codes[:, None] == codes) & both

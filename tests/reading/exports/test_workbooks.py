@@ -34,6 +34,11 @@ def test_an_error_cell_is_asked_about():
     assert scored(study) == expected({pair: each for pair, each in MOOD.items() if pair != (0, "ann")})
 
 
+def test_many_errors_do_not_make_a_rater_look_like_the_majority(public_data):
+    book = (public_data / "platforms" / "excel-errors.xlsx").read_bytes()
+    assert "“#REF!” may mean that there is no rating" in str(asked({"ratings.xlsx": book}))
+
+
 def test_an_error_cell_of_an_ods_file_is_asked_about():
     def row(*cells):
         error = 'office:string-value="" calcext:value-type="error"'
