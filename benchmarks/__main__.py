@@ -16,6 +16,7 @@ NAMES = (
     "normalized_xrr",
     "item_change",
     "forecast",
+    "planning",
     "queue",
     "raters",
     "reading",

@@ -9,6 +9,7 @@ from reliability.analysis.results import Analysis
 from reliability.analysis.tables import power as power_tables
 from reliability.dashboard import controls, display, shell
 from reliability.dashboard.controls import one_run
+from reliability.dashboard.study_plan import planner
 from reliability.dashboard.text import say
 from reliability.dashboard.workspace import current
 from reliability.export import handover
@@ -64,6 +65,12 @@ def next_round(analysis: Analysis) -> None:
     shell.link("decide", "Or decide the doubtful items yourself")
 
 
+if not current().files:
+    say("Power", "title")
+    say("Plan a study before it is paid for: how many items and raters show that alpha is above your bar?")
+    planner()
+    shell.link("data", "Upload a pilot on the Data page to fill in the inputs")
+    st.stop()
 analysis = shell.begin("Power")
 answer = st.container()
 with st.container(horizontal=True):
@@ -152,6 +159,7 @@ controls.tabs(
         "Raters an item": curves,
         "The next round": lambda: next_round(analysis),
         **({"By category": per_category} if scale.categories and not scale.is_measurement else {}),
+        "Plan a study": lambda: planner(run),
         "Items for the next pilot": pilot,
         **({"All runs": per_run} if analysis.pairs else {}),
         "The published rule in detail": papers_details,

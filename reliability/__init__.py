@@ -13,18 +13,21 @@ __all__ = [
     "Estimate",
     "InputError",
     "InputWarning",
+    "Plan",
     "Scorecard",
     "Study",
     "__version__",
     "alpha",
     "compare",
+    "plan",
     "read",
     "score",
     "xrr",
 ]
 
 if TYPE_CHECKING:
-    from reliability.api import alpha, compare, read, score, xrr
+    from reliability.analysis.study_plan import Plan
+    from reliability.api import alpha, compare, plan, read, score, xrr
     from reliability.notices.errors import InputError, InputWarning
     from reliability.scorecard import Comparison, Scorecard
     from reliability.stats.estimate import Estimate

@@ -7,7 +7,9 @@ from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
+from reliability.analysis import study_plan
 from reliability.analysis.results import Analysis
+from reliability.analysis.study_plan import Aim, Plan
 from reliability.notices.errors import InputError
 from reliability.presentation.command_line import naming_keywords, warn
 from reliability.reading.building import read_sources
@@ -311,6 +313,33 @@ def compare(studies: Iterable[Input | Scorecard] | Mapping[str, Input | Scorecar
     if not cards:
         raise InputError("Give at least one study to compare.")
     return Comparison(cards)
+
+
+@naming_keywords
+@documenting(Aim)
+def plan(
+    *,
+    expect: float = Aim.expect,
+    show: float = Aim.show,
+    shares: Iterable[float] = (0.5, 0.5),
+    ratings_per_item: int = Aim.ratings_per_item,
+    power: float = Aim.power,
+    fixed_raters: bool = False,
+    cost_per_rating: float | None = None,
+) -> Plan:
+    """How many items and raters it takes to show that alpha lies above a bar. It needs no data.
+
+    Args:
+        {options}
+
+    Returns:
+        The size of the study, its chance of showing it, and its cost.
+
+    >>> plan(expect=0.8, show=0.6, fixed_raters=True).raters
+    3
+    """
+    given: Any = shares
+    return study_plan.plan(Aim(expect, show, given, ratings_per_item, power, fixed_raters, cost_per_rating))
 
 
 def _counts(frames: list[Any], places: Ints | None = None, **options: Any) -> tuple[list[Counts], Metric]:

@@ -12,6 +12,7 @@ from reliability.cli.compare import compare
 from reliability.cli.dashboard import dashboard
 from reliability.cli.flags import Command
 from reliability.cli.output import FAULT, NOBODY_READS, UNUSABLE, GuardedStream, refuse, say
+from reliability.cli.plan import plan
 from reliability.cli.score import score
 from reliability.export import json_result
 from reliability.interruption import INTERRUPTED
@@ -52,7 +53,7 @@ def schema() -> None:
 
 @click.group(
     cls=_Commands,
-    commands=[dashboard, score, compare, schema],
+    commands=[dashboard, score, compare, plan, schema],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(__version__, prog_name=PRODUCT)

@@ -32,6 +32,7 @@ _OF_RESULTS: dict[str, Callable[[Study], bool]] = {
     "systems": lambda study: study.has_systems,
     "report": lambda _: True,
 }
+_WITHOUT_A_STUDY = {HOME, "power"}
 _LISTED = "listed pages"
 _ADDRESS_KEYS = ("study", "demo", "question")
 # What a link to a study carries, so that it is followed even on the page that is showing.
@@ -46,7 +47,7 @@ SELECTION_BYTES = 3_000
 
 def open_page() -> st.Page:
     """The page to show. One that has nothing to say stays out of the navigation, but keeps its address."""
-    listed = st.session_state.get(_LISTED, {HOME})
+    listed = st.session_state.get(_LISTED, _WITHOUT_A_STUDY)
     pages = [
         st.Page(
             f"pages/{name}.py",
@@ -66,8 +67,8 @@ def is_listed(page: str) -> bool:
 
 def list_pages(space: Workspace, opened: str, study: Study | None) -> None:
     """Lists the pages that have something to say. They are drawn first, so a change takes another run."""
-    before = st.session_state.get(_LISTED, {HOME})
-    listed = {HOME, opened, "studies"} if _needs_studies_page(space) else {HOME, opened}
+    before = st.session_state.get(_LISTED, _WITHOUT_A_STUDY)
+    listed = _WITHOUT_A_STUDY | ({opened, "studies"} if _needs_studies_page(space) else {opened})
     if study:
         listed |= {name for name, has_a_say in _OF_RESULTS.items() if has_a_say(study)}
     elif opened == "studies" and space.current.files:

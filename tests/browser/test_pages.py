@@ -3,6 +3,7 @@ import zipfile
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
+import reliability
 from reliability.dashboard.bundle import ROOT
 from tests.browser.driver import dashboard
 from tests.export.test_users_text import LABELS
@@ -48,7 +49,7 @@ def test_a_first_visit_lists_only_the_pages_with_something_to_say(visit):
         visitor = visit("runs", server)
         visitor.shows("Upload your files on the Data page")
         visitor.go("data")
-        assert (visitor.path, visitor.pages()) == ("", [])
+        assert (visitor.path, visitor.pages()) == ("", ["Data", "Power"])
         visitor.upload(DEMOS["tickets"].paths[0])
         assert set(visitor.pages()) == {"Data", "Raters", *ALWAYS_LISTED}
         visitor.go(f"runs{visitor.path}")
@@ -57,7 +58,22 @@ def test_a_first_visit_lists_only_the_pages_with_something_to_say(visit):
         visitor.upload(DEMOS["tickets"].paths[1])
         assert "Runs" in visitor.pages()
         visitor.click("New study")
-        assert visitor.pages() == ["Studies", "Data"]
+        assert visitor.pages() == ["Studies", "Data", "Power"]
+
+
+def test_power_plans_a_study_without_data_and_from_a_pilot(visit):
+    visitor = visit("power")
+    visitor.fill("Cost per rating", "0.1")
+    found = reliability.plan(cost_per_rating=0.1)
+    visitor.shows(f"{found.items} items and {found.raters} raters: {found.ratings} ratings, which cost")
+    visitor.fill("Expected alpha", "0.5")
+    visitor.shows("Lower the bar")
+    visitor.open("Data")
+    visitor.demo(DEMOS["tickets"].title)
+    visitor.open("Power")
+    visitor.tab("Plan a study")
+    visitor.shows("The inputs start from your ratings")
+    assert (visitor.texts("warning"), visitor.exceptions()) == ([], [])
 
 
 def test_a_deep_link_on_a_fresh_server_shows_the_named_files(visit):
