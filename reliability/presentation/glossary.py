@@ -55,6 +55,7 @@ TERMS = {
     "sd": Term(
         "SD", "measure", "The standard deviation (SD) of an item’s ratings is 0 when its raters all agree."
     ),
+    "corrected_v": Term("Corrected V", "two", "Cramér’s V without the part that chance gives."),
     "chi_square": Term("Chi-square", "two", "The test statistic behind Cramér’s V."),
     "p_value": Term(
         "p", "p", "How often chance alone would give a result this strong. Below 0.05 counts as significant."

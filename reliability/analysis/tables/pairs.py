@@ -14,12 +14,16 @@ from reliability.stats.estimate import Estimate
 def pairs(analysis: Analysis, chosen: list[PairResults] | None = None) -> pd.DataFrame:
     """A row for each pair of runs, with its stability, xRR and ground-truth alpha."""
     measure = analysis.pairs[0].stability.measure if analysis.pairs else "spearman"
-    return frame(
+    chosen = chosen or analysis.pairs
+    table = frame(
         f"first_run second_run items alpha_change~ {measure} p_value chi_square stability "
         "xrr~ xrr_of_different_raters~ normalized_xrr~ replicability replicability_could_be "
         "ground_truth~ observed_agreement chance_agreement above_chance shift_p_value note",
-        map(_pair_row, chosen or analysis.pairs),
+        map(_pair_row, chosen),
     )
+    if measure == "cramers_v":
+        table["corrected_v"] = pd.Series([pair.stability.corrected for pair in chosen], dtype=float)
+    return table
 
 
 def pairs_to_show(analysis: Analysis, chosen: list[PairResults] | None = None) -> pd.DataFrame:
