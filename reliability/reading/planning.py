@@ -89,8 +89,6 @@ class Planned:
         """
         groups = [each for each in self._groups if every or each.doubt]
         offered: list[dict[str, Any]] = []
-        if every and (ours := [name for each in self.pieces for name in our_columns(each.body).values()]):
-            yield Fix("No file answers a queue", {"ignore": (*self._options.ignore, *dict.fromkeys(ours))})
         for nth in range(max((len(each.readings) for each in groups), default=1)):
             options, titles = self._options, []
             for group in groups:

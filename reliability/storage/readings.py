@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from reliability.notices.errors import MOST_OFFERED, InputError, WhichReadingError
 from reliability.reading.building import Reading, build_study, plan_sources
 from reliability.reading.planning import Planned
+from reliability.reading.queue_answers import our_columns
 from reliability.reading.source import Source
 from reliability.reading.tables.roles import named
 from reliability.storage.recipe import DAMAGE, Recipe, from_entries, to_entries
@@ -228,6 +229,10 @@ def _tables(sources: list[Source], options: ReadOptions) -> Iterator[ReadOptions
         planned = plan_sources(sources, options)
         if not planned.question:
             yield options
+        queued = (each.body for each in planned.pieces if each.queued is not None)
+        if ours := {name for table in queued for name in our_columns(table).values()} - set(options.ignore):
+            # They were stored as ratings like any others.
+            yield from _tables(sources, replace(options, ignore=(*options.ignore, *sorted(ours))))
         cells = sum(len(piece.body) * len(piece.body.names) for piece in planned.pieces)
         most = min(max(_CELLS_READ // (cells + 1), _FEWEST_TRIED), _MOST_TRIED)
         seen = {options}

@@ -9,7 +9,10 @@ import pytest
 
 import reliability
 from reliability.export.spreadsheets import to_sheet
-from tests.files import asked, read
+from reliability.storage.readings import KeptReading, readings_like, shape_of
+from reliability.storage.sources import source_of_bytes
+from reliability.study.options import ReadOptions
+from tests.files import asked, ratings, read
 from tests.platforms.study import FIXTURES, FORMATS, ITEMS, MOODS, ROUNDS, check, mood, number_in, queue_of
 
 FIRST = pd.DataFrame(
@@ -159,3 +162,14 @@ def test_a_queue_that_nobody_filled_in_adds_nothing():
     files = {"first.csv": FIRST.to_csv(index=False)}
     study = read(files | {"queue.csv": queue_of(files, "csv")})
     assert len(study.to_frame()) == len(FIRST)
+
+
+def test_a_stored_study_that_had_the_answers_as_a_run_opens_so():
+    files = {"first.csv": FIRST.to_csv(index=False)}
+    rows = answered(pd.read_csv(io.BytesIO(queue_of(files, "csv")), dtype=str), 2)
+    files["second.csv"] = rows.drop(columns="queue_key").to_csv(index=False)
+    before = read(files, ignore=("more_ratings", "rated_by"), round="", item=("id",), label=("mood",))
+    sources = [source_of_bytes(name, text.encode(), None) for name, text in files.items()]
+    found = readings_like(KeptReading(shape=shape_of(before)), sources, ReadOptions(), "003")
+    assert ratings(found[0].study) == ratings(before)
+    assert found[0].study.all_runs == ["first", "second"]

@@ -231,7 +231,7 @@ def _round_doubts(question: Question, options: ReadOptions) -> Iterator[Doubt]:
         chosen = run.counts.sizes > 0
         # Too few items to test are in doubt if they are all contested, or if rounds are under way.
         is_unanimous = np.bincount(earlier.counts.item, minlength=len(chosen)) == 1
-        is_like_a_queue = 2 * chosen.sum() <= earlier.n_items and (
+        is_like_a_queue = 1 < chosen.sum() <= earlier.n_items / 2 and (
             earlier.with_later_rounds is not None
             or run.counts.sizes.max() < 2
             or (is_unanimous.any() and not is_unanimous[chosen].any())
