@@ -13,6 +13,7 @@ NAMES = (
     "browser",
     "workspace",
     "calibration",
+    "new_raters",
     "normalized_xrr",
     "item_change",
     "forecast",

@@ -103,8 +103,9 @@ def by_category() -> None:
 
 def all_pairs() -> None:
     columns = (
-        "first_run second_run items spearman cramers_v corrected_v stability xrr normalized_xrr "
-        "replicability ground_truth alpha_change note"
+        "first_run second_run items spearman cramers_v corrected_v stability "
+        "verdict_xrr verdict_normalized_xrr replicability "
+        "verdict_ground_truth alpha_change note"
     )
     display.table(pair_tables.pairs_to_show(analysis), "pairs of runs", columns)
 

@@ -16,6 +16,7 @@ from reliability.dashboard.text import say
 from reliability.dashboard.workspace import current
 from reliability.presentation.cards import cut_offs_text, size_text, study_size_text
 from reliability.presentation.command_line import CUT_OFFS_FILE
+from reliability.presentation.doubt import doubt_chart
 from reliability.presentation.glossary import TERMS
 from reliability.presentation.judgement import judgement
 from reliability.presentation.overview import Overview, overview
@@ -125,7 +126,12 @@ else:
     say(size_text(analysis), "note")
     cards.five_cards(analysis)
     cards.ground_truth(analysis)
+    if doubt := doubt_chart(analysis):
+        with st.columns(2)[0]:
+            display.chart(doubt, "doubt")
     cards.also_found(found.others)
+if any(run.rater_doubt for each in analysis.each for run in each.runs):
+    controls.setting("fixed_raters")
 
 others = [notice for notice in notices if notice not in questions]
 status.warnings(current(), others)

@@ -241,6 +241,7 @@ def score(
     *,
     thresholds: str | PathLike[str] | Mapping[str, Any] | None = None,
     fail_under: Mapping[str, float] | Names | None = None,
+    fixed_raters: bool | None = None,
     seed: int | None = None,
     target: float | None = None,
     cost_per_rating: float | None = None,

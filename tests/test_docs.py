@@ -116,7 +116,9 @@ def test_the_commands_statuses_and_defaults(manual):
     }
     defaults = {name.replace("_", "-"): getattr(Settings, name) for name in options_of(Settings)}
     defaults["thresholds"] = defaults["thresholds"].name
-    assert stated == {name: "" if value in (None, ()) else str(value) for name, value in defaults.items()}
+    assert stated == {
+        name: "" if value in (None, ()) or value is False else str(value) for name, value in defaults.items()
+    }
     outputs = names_in(*(cells[0] for cells in rows_of(section(text, "Outputs"))))
     assert outputs == {f"--{name.replace('_', '-')}" for name in OUTPUTS}
 

@@ -62,8 +62,7 @@ def test_in_a_real_kernel(tmp_path, monkeypatch):
         assert re.search(r"<table>.*nominal.*&lt;i&gt;\$1.*>12<.*1, 2 and 3", study["text/html"])
         card = cell("card = reliability.score(reliability.read(frame, level='nominal'))\ncard")
         assert re.search(r"These labels.*<table>.*Agreement.*Alpha 0\.77", card["text/html"])
-        assert re.search(r"InputWarning: Few items decide", card["said"])
-        assert "said" not in cell("card")
+        assert "said" not in card
         assert re.search(
             "<table>.*pilot.*Alpha 0.77", cell("reliability.compare({'pilot': card})")["text/html"]
         )
@@ -130,8 +129,9 @@ def test_an_ordered_categorical_is_ordinal():
 
 def test_each_warning_is_issued_once_and_at_the_callers_line():
     frame = pd.DataFrame({"item": np.repeat(range(10), 2), "label": list("abaabbbbaaaabbbbaaab")})
+    swapped = frame.assign(label=frame["label"].map({"a": "b", "b": "a"}))
     with pytest.warns(reliability.InputWarning) as caught:  # noqa: PT031
-        study = reliability.read(frame, missing="dunno")
+        study = reliability.read({"first": frame, "swapped": swapped}, missing="dunno")
         _ = [(card := reliability.score(study)).to_dict(), card.to_markdown()]
     warned = [each["message"] for each in card.to_dict()["notices"] if each["warning"]]
     assert len(warned) > 1

@@ -34,12 +34,14 @@ def _alphas(analysis: Analysis) -> Floats:
     return np.array(values).reshape(len(values), len(analysis.question.scale.categories))
 
 
-@remembered()
+@remembered("fixed_raters")
 def overview(analysis: Analysis) -> CategoryMeans:
     """Each category's share and alpha over all runs."""
     runs, labels = analysis.runs, len(analysis.question.scale.categories)
     alphas = _alphas(analysis)
-    highs = np.array([[each.alpha.high for each in run.categories] for run in runs], dtype=np.float64)
+    highs = np.array(
+        [[run.verdict_category(label).high for label in range(labels)] for run in runs], dtype=np.float64
+    )
     shares = np.array([[each.share for each in run.categories] for run in runs]).reshape(alphas.shape)
     share = (
         np.average(shares, axis=0, weights=[run.data.n_ratings for run in runs]) if labels else np.zeros(0)

@@ -82,12 +82,19 @@ def independent_pairs(analysis: Analysis) -> list[PairResults]:
     return [pair for pair in analysis.pairs if pair.items and not pair.is_dependent]
 
 
+def allows_for_raters(analysis: Analysis) -> list[bool]:
+    """For each run and pair of runs that has an interval, whether its verdicts allow for new raters."""
+    runs = [run.verdict_doubt for run in analysis.runs if run.alpha.low is not None]
+    pairs = [pair.verdict_doubt for pair in analysis.pairs if pair.replication.xrr.low is not None]
+    return [each is not None for each in (*runs, *pairs)]
+
+
 def runs_that_stand_out(analysis: Analysis) -> list[RunResults]:
     """The runs whose agreement is surely high, where another run's is not."""
     cut_off = analysis.settings.thresholds.alpha.high
     if Evidence(_defined([run.alpha for run in analysis.runs]), cut_off).holds("value"):
         return []
-    return [run for run in analysis.runs if Evidence([run.alpha], cut_off).holds("low")]
+    return [run for run in analysis.runs if Evidence([run.verdict_alpha], cut_off).holds("low")]
 
 
 def has_enough_ratings(run: RunResults) -> bool:
@@ -97,7 +104,7 @@ def has_enough_ratings(run: RunResults) -> bool:
 
 def forecast_is_too_hopeful(analysis: Analysis) -> bool:
     """Whether each run's own raters would reach the target by the forecast, but a rerun surely did not."""
-    reached = _defined([pair.ground_truth.alpha for pair in independent_pairs(analysis)])
+    reached = _defined([pair.verdict_ground_truth for pair in independent_pairs(analysis)])
     is_missed = bool(reached) and not Evidence(reached, analysis.settings.target).holds("high")
     return is_missed and all(map(has_enough_ratings, analysis.runs))
 
@@ -108,7 +115,7 @@ def reruns_meet_the_target(analysis: Analysis) -> bool:
     return bool(found) and all(verdicts.displayed(each) >= analysis.settings.target for each in found)
 
 
-@remembered("seed", "thresholds")
+@remembered("seed", "thresholds", "fixed_raters")
 def fitness(analysis: Analysis) -> Fitness:
     """What a question's labels are fit for, judged on the weakest run or pair of runs."""
     evidence = _evidence(analysis)
@@ -141,15 +148,15 @@ def _evidence(analysis: Analysis) -> dict[Use, Evidence]:
     runs, pairs = analysis.runs, independent_pairs(analysis)
 
     def of_run(run: RunResults) -> Estimate:
-        return spearman_brown(run.alpha, run.data.typical_ratings)
+        return spearman_brown(run.verdict_alpha, run.data.typical_ratings)
 
-    single = [*(run.alpha for run in runs), *(pair.replication.xrr for pair in pairs)]
-    measured = _defined([pair.ground_truth.alpha for pair in pairs])
+    single = [*(run.verdict_alpha for run in runs), *(pair.verdict_xrr for pair in pairs)]
+    measured = _defined([pair.verdict_ground_truth for pair in pairs])
     compared = {index for pair in pairs if pair.ground_truth.alpha.value is not None for index in pair.key}
     forecast = _defined([final_now(run) for run in runs if run.index not in compared])
     as_shares = [
         *map(of_run, runs),
-        *(between_panels(of_run(pair.first), of_run(pair.second), pair.normalized) for pair in pairs),
+        *(between_panels(of_run(pair.first), of_run(pair.second), pair.verdict_normalized) for pair in pairs),
     ]
     has_shares = not analysis.question.final.averages and all(
         run.data.typical_ratings >= FEWEST_FOR_SHARES for run in runs

@@ -97,15 +97,7 @@ def disclosures(analysis: Analysis) -> list[str]:
 
 
 def _of_results(analysis: Analysis) -> Iterator[Notice]:
-    runs, pairs = analysis.runs, analysis.pairs
-    thin_runs = [run.name for run in runs if run.alpha.thin]
-    thin = [f"alpha in {names(thin_runs, 3)}" if pairs else "alpha"] if thin_runs else []
-    if any(pair.replication.xrr.thin for pair in pairs):
-        thin.append("xRR")
-    if any(pair.ground_truth.alpha.thin for pair in pairs):
-        thin.append("ground-truth alpha")
-    if thin:
-        yield say.THIN(statistics=thin)
+    pairs = analysis.pairs
     if recoded := next(filter(_looks_recoded, pairs), None):
         yield say.RECODED(runs=recoded.names)
     if any(

@@ -19,6 +19,15 @@ from reliability.stats.item_change import ItemChanges, item_changes
 from reliability.stats.kinds import Aggregate
 from reliability.stats.label_shares import LabelShift, ShareChanges, label_shift, share_changes
 from reliability.stats.metric import Metric
+from reliability.stats.new_raters import (
+    PairDoubt,
+    between_runs,
+    pair_doubt,
+    widened,
+    widened_ratio,
+    widened_vote,
+    within_run,
+)
 from reliability.stats.per_label import LabelReplication, label_replications, label_xrrs
 from reliability.stats.stability import Stability, label_stabilities, stability
 from reliability.stats.votes import dawid_skene_fits_in_memory, dawid_skene_labels, final_labels
@@ -74,9 +83,36 @@ class PairResults(Results, ABC):
         )
 
     @property
+    def verdict_doubt(self) -> PairDoubt | None:
+        """The doubt over raters that verdicts allow for. Without it they describe these raters alone."""
+        return None if self.settings.fixed_raters else self.rater_doubt
+
+    @property
+    def verdict_xrr(self) -> Estimate:
+        """The xRR, with the interval that verdicts use."""
+        return widened(self.replication.xrr, self.verdict_doubt.xrr if self.verdict_doubt else None)
+
+    @property
+    def verdict_normalized(self) -> Estimate:
+        """Normalized xRR with the interval that verdicts use."""
+        return widened_ratio(self.normalized, self.verdict_doubt)
+
+    @property
+    def verdict_ground_truth(self) -> Estimate:
+        """Ground-truth alpha with the interval that verdicts use."""
+        doubt = self.verdict_doubt.xrr if self.verdict_doubt else None
+        ratings = max(run.data.whole.typical_ratings for run in (self.first, self.second))
+        return widened_vote(self.ground_truth.alpha, self.replication.xrr.number, doubt, ratings)
+
+    @property
     @remembered()
     def difference(self) -> AlphaDifference:
         return alpha_difference(self.first.alpha_spread, self.second.alpha_spread)
+
+    @property
+    @abstractmethod
+    def rater_doubt(self) -> PairDoubt | None:
+        """How far xRR would move with new raters. None where a run has too few, or does not name them."""
 
     @property
     @abstractmethod
@@ -163,6 +199,15 @@ class ItemPair(PairResults):
     @remembered()
     def replication(self) -> Replication:
         return replication(*self.tables)
+
+    @property
+    @remembered()
+    def rater_doubt(self) -> PairDoubt | None:
+        first, second, metric = self.first.data.ratings, self.second.data.ratings, self.first.metric
+        if first is None or second is None or self.replication.xrr.value is None:
+            return None
+        between = between_runs(first, second, metric)
+        return pair_doubt(between, [within_run(each.ratings, metric) for each in between])
 
     @property
     @remembered()

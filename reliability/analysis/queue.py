@@ -226,7 +226,7 @@ def final_now(run: RunResults) -> Estimate:
     first = run.forecast_now
     if not isinstance(run, ItemRun):
         return first
-    if not run.data.with_later_rounds or first.low is None or first.high is None or first.low <= 0:
+    if not run.data.with_later_rounds or first.low is None or first.high is None or run.forecast.doubt:
         return first
     ends = logit(np.clip([first.number, first.low, first.high, expected(run)], 1e-3, 1 - 1e-3))
     value, low, high = expit(ends[:3] + max(ends[3] - ends[0], 0)).tolist()

@@ -30,6 +30,14 @@ from reliability.stats.estimate import Estimate
 from reliability.stats.forecast.curve import Forecast, forecast, label_forecasts
 from reliability.stats.measurement import standard_error_of_measurement
 from reliability.stats.metric import Metric
+from reliability.stats.new_raters import (
+    RaterDoubt,
+    alpha_doubt,
+    label_doubts,
+    over_new_raters,
+    widened,
+    within_run,
+)
 from reliability.stats.per_label import label_alphas
 from reliability.stats.power import Power, power
 from reliability.stats.variability import (
@@ -115,6 +123,39 @@ class RunResults(Results, ABC):
         return (self.kind.weights or None) if coefficient in ("cohen_kappa", "gwet_ac") else None
 
     @property
+    def alpha_new_raters(self) -> Estimate:
+        """Alpha with an interval over new items and new raters, or with the reason why there is none."""
+        return over_new_raters(self.alpha, self.rater_doubt, named=self.data.ratings is not None)
+
+    @property
+    def verdict_doubt(self) -> RaterDoubt | None:
+        """The doubt over raters that verdicts allow for. Without it they describe these raters alone."""
+        return None if self.settings.fixed_raters else self.rater_doubt
+
+    @property
+    @remembered("fixed_raters")
+    def verdict_alpha(self) -> Estimate:
+        """Alpha with the interval that verdicts use."""
+        return widened(self.alpha, self.verdict_doubt)
+
+    def verdict_category(self, label: int) -> Estimate:
+        """A category's alpha with the interval that verdicts use."""
+        return widened(self.categories[label].alpha, self.verdict_doubt and self.category_doubts[label])
+
+    @property
+    @remembered("seed", "fixed_raters")
+    def forecast(self) -> Forecast:
+        """How well final labels would repeat, for each number of ratings an item."""
+        return self.forecast_over_items.with_new_raters(self.verdict_doubt)
+
+    def category_forecasts(self, labels: tuple[int, ...]) -> list[Forecast]:
+        """The forecast for each of these labels alone."""
+        return [
+            found.with_new_raters(self.verdict_doubt and self.category_doubts[label])
+            for label, found in zip(labels, self.category_forecasts_over_items(labels), strict=True)
+        ]
+
+    @property
     def forecast_now(self) -> Estimate:
         """The forecast for as many ratings as its typical item has."""
         return self.forecast.alphas[min(self.data.typical_ratings, len(self.forecast.alphas)) - 1]
@@ -133,6 +174,16 @@ class RunResults(Results, ABC):
     @abstractmethod
     def alpha(self) -> Estimate:
         """Krippendorff's alpha."""
+
+    @property
+    @abstractmethod
+    def rater_doubt(self) -> RaterDoubt | None:
+        """How far alpha would move with new raters. None where they are too few, or not named."""
+
+    @property
+    @abstractmethod
+    def category_doubts(self) -> list[RaterDoubt | None]:
+        """The same for each category's alpha."""
 
     @property
     @abstractmethod
@@ -193,12 +244,12 @@ class RunResults(Results, ABC):
 
     @property
     @abstractmethod
-    def forecast(self) -> Forecast:
-        """How well final labels would repeat, for each number of ratings an item."""
+    def forecast_over_items(self) -> Forecast:
+        """The forecast, with intervals over items alone."""
 
     @abstractmethod
-    def category_forecasts(self, labels: tuple[int, ...]) -> list[Forecast]:
-        """The forecast for each of these labels alone."""
+    def category_forecasts_over_items(self, labels: tuple[int, ...]) -> list[Forecast]:
+        """The same for each of these labels alone."""
 
     @property
     def beside_alpha(self) -> dict[str, Estimate]:
@@ -242,6 +293,21 @@ class ItemRun(RunResults):
     @remembered()
     def alpha(self) -> Estimate:
         return alpha(self.counts, self.metric)
+
+    @property
+    @remembered()
+    def rater_doubt(self) -> RaterDoubt | None:
+        if self.data.ratings is None or self.alpha.value is None:
+            return None
+        return alpha_doubt(within_run(self.data.ratings, self.metric))
+
+    @property
+    @remembered()
+    def category_doubts(self) -> list[RaterDoubt | None]:
+        if self.data.ratings is None or not self.categories:
+            return [None] * len(self.categories)
+        alphas = np.array([each.alpha.number for each in self.categories])
+        return label_doubts(self.data.ratings, self.metric, alphas)
 
     def alpha_of_items(self, items: Ints) -> Estimate:
         return alpha(self.counts.take(items), self.metric)
@@ -311,11 +377,11 @@ class ItemRun(RunResults):
 
     @property
     @remembered("seed")
-    def forecast(self) -> Forecast:
+    def forecast_over_items(self) -> Forecast:
         return forecast(self.counts, self.final, self.settings.seed)
 
     @remembered("seed")
-    def category_forecasts(self, labels: tuple[int, ...]) -> list[Forecast]:
+    def category_forecasts_over_items(self, labels: tuple[int, ...]) -> list[Forecast]:
         return label_forecasts(self.counts, self.metric, list(labels), self.settings.seed)
 
     @property

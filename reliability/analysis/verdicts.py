@@ -72,7 +72,7 @@ def agreement(run: RunResults) -> Verdict:
     """The verdict on a run's alpha."""
     if run.pairable_items == 1:
         return Verdict(None, ONE_ITEM)
-    return graded(run.alpha, run.settings.thresholds.alpha)
+    return graded(run.verdict_alpha, run.settings.thresholds.alpha)
 
 
 def variability(run: RunResults) -> Verdict:
@@ -101,7 +101,10 @@ def replicability(pair: PairResults) -> Verdict:
     """The verdict on normalized xRR. It is low where xRR cannot be told from 0."""
     if pair.items == 1:
         return Verdict(None, ONE_ITEM)
-    raw, found = pair.replication.xrr, graded(pair.normalized, pair.settings.thresholds.normalized_xrr)
+    raw, found = (
+        pair.replication.xrr,
+        graded(pair.verdict_normalized, pair.settings.thresholds.normalized_xrr),
+    )
     if raw.low is None or raw.low > 0:
         return found
     covered = (found.verdict, *found.could_be)
@@ -112,7 +115,7 @@ def ground_truth(pair: PairResults) -> Verdict:
     """Whether the final labels reach the cut-off."""
     if pair.items == 1:
         return Verdict(None, ONE_ITEM)
-    found = graded(pair.ground_truth.alpha, CutOffs(CUT_OFF, CUT_OFF))
+    found = graded(pair.verdict_ground_truth, CutOffs(CUT_OFF, CUT_OFF))
     words = {"low": NOT_REPRODUCIBLE, "high": REPRODUCIBLE}
     could_be = tuple(words[each] for each in found.could_be if each in words)
     return Verdict(found.verdict and words[found.verdict], found.reason, could_be)

@@ -23,8 +23,8 @@ GROUPS = {
     "Systems": "system input left right scale_minimum published",
     "Spans": "unit skip_misfits",
     "Edits": "exclude_rater merge_labels drop_label",
-    "Verdicts and planning": "thresholds fail_under target budget cost_per_rating planned_items "
-    "interval_width seed power_threshold power_draws power_unit",
+    "Verdicts and planning": "thresholds fail_under fixed_raters target budget cost_per_rating "
+    "planned_items interval_width seed power_threshold power_draws power_unit",
     "Outputs": "json pdf html xlsx methods markdown latex queue final_labels save overwrite",
     "What the reports hold": "title provenance sections paper date show_raters show_texts also_report",
     "Where studies are kept": "workspace no_workspace",

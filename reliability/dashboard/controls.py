@@ -145,6 +145,9 @@ def setting(name: str, **more: Any) -> None:
     def report(chosen: Any) -> None:
         dataset.adjust(**{name: default if chosen is None else chosen})
 
+    if about.kind == "switch":
+        bound(st.checkbox, about.title, value, report, help=about.help, **more)
+        return
     if about.choices:
         bound(st.selectbox, about.title, value, report, options=about.choices, help=about.help, **more)
         return

@@ -25,6 +25,7 @@ from reliability.presentation.advice import findings
 from reliability.presentation.judgement import headline, judgement
 from reliability.presentation.overview import power_answer
 from reliability.stats.estimate import Estimate, EstimateArray
+from reliability.stats.new_raters import over_new_raters
 from reliability.systems import export as json_systems
 from reliability.version import __version__
 
@@ -203,9 +204,12 @@ def _run_in_brief(run: RunResults) -> Json:
         "raters": run.data.n_raters,
         "ratings": run.data.n_ratings,
         "alpha": _e(run.alpha),
+        "alpha_new_raters": _e(run.alpha_new_raters),
         "variability": _of(run.variability, "measure mean sd relative reason"),
         "categories": [
-            {"label": each.label, "share": each.share, "alpha": _e(each.alpha)} for each in run.categories
+            {"label": each.label, "share": each.share, "alpha": _e(each.alpha)}
+            | {"alpha_new_raters": _e(over_new_raters(each.alpha, doubt, named=run.data.ratings is not None))}
+            for each, doubt in zip(run.categories, run.category_doubts, strict=True)
         ],
         "coefficients": {name: _e(each) for name, each in run.coefficients.items()},
     } | _plain(run.own_measures)
@@ -260,6 +264,12 @@ def _pair(pair: PairResults) -> Json:
         "items": pair.items,
         "xrr": _e(pair.replication.xrr),
         "normalized_xrr": _e(pair.replication.normalized),
+        "for_verdicts": {
+            "xrr": _e(pair.verdict_xrr),
+            "normalized_xrr": _e(pair.verdict_normalized),
+            "ground_truth": _e(pair.verdict_ground_truth),
+            "allows_for_raters": pair.verdict_doubt is not None,
+        },
         "xrr_of_different_raters": (others := pair.xrr_of_different_raters) and _e(others),
         "alpha_difference": _e(pair.difference.estimate),
         "difference_allows_for_raters": pair.difference.allows_for_raters,

@@ -18,9 +18,10 @@ from reliability.presentation.advice import FOR_THE_OWNER, findings
 from reliability.presentation.blocks import Table
 from reliability.presentation.cards import Card, cards, cut_offs_text, ground_truth_card, study_size_text
 from reliability.presentation.command_line import in_keywords
+from reliability.presentation.formats import with_interval
 from reliability.presentation.judgement import judgement
 from reliability.presentation.kinds import report_of
-from reliability.presentation.methods_text import methods_paragraph
+from reliability.presentation.methods_text import methods_paragraph, verdict_intervals
 from reliability.presentation.overview import Comparison, as_table, overview
 from reliability.presentation.privacy import Privacy, anonymous
 from reliability.presentation.references import sources_of
@@ -139,7 +140,8 @@ def to_latex(analysis: Analysis) -> str:
     )
     edits = "".join(f" {told}" for told in disclosures(analysis))
     caption = (
-        "Annotation reliability, with 95% intervals in brackets. "
+        "Annotation reliability, with 95% intervals in brackets. They are over items, with the raters fixed"
+        f"{', except under “With new raters”, which the verdicts use' if _new_raters(analysis) else ''}. "
         f"Verdicts ({analysis.settings.thresholds.name} cut-offs): {verdicts}.{edits}"
     )
     tabulars = "\n\n\\medskip\n".join(map(_tabular, [*_result_tables(analysis), *_extra_tables(analysis)]))
@@ -204,7 +206,19 @@ def _result_tables(analysis: Analysis) -> list[Table]:
         columns = "question first_run second_run spearman cramers_v xrr normalized_xrr ground_truth"
         table = table.drop(columns=["normalized_xrr_low", "normalized_xrr_high"])
         tables.append(printed("Pairs", table, columns, most=len(table)))
+    if rows := _new_raters(analysis):
+        tables.append(Table("", ["Statistic", "Of", "With new raters"], rows, [False, False, True]))
     return tables
+
+
+def _new_raters(analysis: Analysis) -> list[tuple[str, str, str]]:
+    several = analysis.study.has_several
+    return [
+        (name, f"{each.question.name}: {runs}" if several else runs, with_interval(found))
+        for each in analysis.each
+        for name, own in verdict_intervals(each).items()
+        for runs, found in own.items()
+    ]
 
 
 def _extra_tables(analysis: Analysis) -> Iterator[Table]:

@@ -66,7 +66,7 @@ def _print_overview(analysis: Analysis, console: Console) -> None:
         console.print(_text(f"{nth}. {question}: {step.action}. {step.effect}"))
     console.print(_verdict_table("Question", found.rows))
     rows = [
-        (each.question.name, run.name, with_interval(run.alpha))
+        (each.question.name, run.name, with_interval(run.verdict_alpha))
         for each in weakest_first(analysis)
         for run in each.runs
     ]
@@ -169,7 +169,7 @@ def _print_details(analysis: Analysis, console: Console) -> None:
                 run.name,
                 whole(run.data.n_items),
                 whole(run.data.n_raters),
-                with_interval(run.alpha),
+                with_interval(run.verdict_alpha),
                 measure(run.variability.mean),
             )
             for run in runs
@@ -184,8 +184,8 @@ def _print_details(analysis: Analysis, console: Console) -> None:
             (
                 *p.names,
                 two(p.stability.value),
-                with_interval(p.replication.xrr),
-                with_interval(p.ground_truth.alpha),
+                with_interval(p.verdict_xrr),
+                with_interval(p.verdict_ground_truth),
             )
             for p in pairs
         ),

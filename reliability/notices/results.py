@@ -24,12 +24,6 @@ SAME_RATERS = Template(
     "{raters:count rater ID} {raters:occurs/occur} in several runs, and each was taken as one person.",
     "If the IDs are only seats, set --rater-ids.",
 )
-THIN = Template(
-    "thin",
-    "Few items decide {statistics:list}, so take those intervals as rough.",
-    "More items would steady them.",
-    warning=True,
-)
 RECODED = Template(
     "recoded",
     "{runs:names} sort the items alike but name the labels differently: they look recoded.",

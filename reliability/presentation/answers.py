@@ -16,7 +16,15 @@ from reliability.analysis.raters import RaterPair, clearly_behind, profiles
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.analysis.tables.items import confusion_examples
-from reliability.notices.wording import counted, formatted, listed, names, one_line, quoted, span_of
+from reliability.notices.wording import (
+    counted,
+    formatted,
+    listed,
+    names,
+    one_line,
+    quoted,
+    span_of,
+)
 from reliability.presentation.formats import (
     in_units,
     p_is,
@@ -94,9 +102,9 @@ def replication(pair: PairResults) -> str:
     found, verdict = pair.replication, verdicts.replicability(pair)
     if found.xrr.value is None:
         return found.xrr.reason or ""
-    ratio, others = pair.normalized, pair.xrr_of_different_raters
+    ratio, others = pair.verdict_normalized, pair.xrr_of_different_raters
     parts = [
-        f"On {counted(pair.items, 'shared item')}, xRR is {with_interval(found.xrr)}.",
+        f"On {counted(pair.items, 'shared item')}, xRR is {with_interval(pair.verdict_xrr)}.",
         ratio.reason if ratio.value is None else f"Normalized xRR is {with_interval(ratio)}.",
         verdict.verdict and f"Replicability is {with_doubt(verdict)}.",
         pair.is_dependent
@@ -118,7 +126,7 @@ def stability(pair: PairResults) -> str:
 
 
 def ground_truth(pair: PairResults) -> str:
-    found = pair.ground_truth.alpha
+    found = pair.verdict_ground_truth
     if (verdict := verdicts.ground_truth(pair)).verdict is None:
         return verdict.reason or ""
     side = "reaches" if verdict.verdict == verdicts.REPRODUCIBLE else "is below"
@@ -327,7 +335,7 @@ def pilot(run: RunResults) -> str:
     if needed is None or alpha.low is None or alpha.high is None:
         return alpha.reason or ""
     return (
-        f"Alpha’s interval is {two(alpha.high - alpha.low)} wide with "
+        f"Alpha’s interval over items is {two(alpha.high - alpha.low)} wide with "
         f"{counted(run.pairable_items, 'item')}. For a width of {run.settings.interval_width:g}, a pilot "
         f"needs about {counted(needed, 'item')} with {counted(run.data.typical_ratings, 'rating')} each."
     )

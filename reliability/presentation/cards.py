@@ -71,7 +71,7 @@ def cards(analysis: Analysis) -> dict[str, Card]:
     found, further = verdicts.scorecard(analysis), remarks(analysis).on_cards
     lines = {
         "agreement": (
-            *estimate_lines("Alpha", [run.alpha for run in analysis.runs]),
+            *estimate_lines("Alpha", [run.verdict_alpha for run in analysis.runs]),
             *_kappa_lines(analysis),
         ),
         "variability": _variability_lines(analysis),
@@ -124,7 +124,7 @@ def ground_truth_card(analysis: Analysis) -> Card:
     of_pairs = list(map(verdicts.ground_truth, analysis.pairs))
     if not (judged := [each for each in of_pairs if each.verdict]):
         return _card("ground_truth", of_pairs[0] if found else Verdict(None, verdicts.NEEDS_SECOND_RUN), ())
-    lines = list(estimate_lines("Ground-truth alpha", [each.alpha for each in found]))
+    lines = list(estimate_lines("Ground-truth alpha", [pair.verdict_ground_truth for pair in analysis.pairs]))
     if any(each.observed_agreement is not None for each in found):
         observed, chance = (
             formats.span_in_percent(getattr(each, name) for each in found)
@@ -285,10 +285,11 @@ def _stability_lines(analysis: Analysis) -> tuple[str, ...]:
 def _replicability_lines(analysis: Analysis) -> tuple[str, ...]:
     """The card's lines on xRR, with each interval straight after its own number."""
     pairs = analysis.pairs
-    normalized = estimate_lines("Normalized xRR", [pair.normalized for pair in pairs])
-    raw = estimate_lines("xRR", [pair.replication.xrr for pair in pairs])
+    normalized = estimate_lines("Normalized xRR", [pair.verdict_normalized for pair in pairs])
     others = [found for pair in pairs if pair.is_dependent and (found := pair.xrr_of_different_raters)]
     at_chance = any((pair.replication.xrr.low or 1) <= 0 for pair in pairs)
+    # Whether the runs beat chance is a question about items.
+    raw = estimate_lines("xRR", [pair.replication.xrr if at_chance else pair.verdict_xrr for pair in pairs])
     return (
         *normalized,
         *raw[: 1 if normalized and not at_chance else 2],

@@ -12,6 +12,7 @@ from reliability.notices.wording import listed, names, quoted
 from reliability.presentation import overview, rounds
 from reliability.presentation.blocks import Chart, with_content
 from reliability.presentation.charts import agreement, power, raters, runs
+from reliability.presentation.doubt import doubt_chart
 from reliability.presentation.kinds import Offers, report_of
 from reliability.study.fields import did_you_mean
 from reliability.study.kinds import KINDS
@@ -27,6 +28,8 @@ from reliability.systems.presentation import leaderboard
 def _of_agreement(analysis: Analysis) -> Offers:
     study = analysis.study
     yield "alpha", (), partial(agreement.alpha_by_run, analysis)
+    if doubt := doubt_chart(analysis):
+        yield "doubt", (), lambda: doubt
     if study.has_several:
         yield "questions", (), lambda: overview.overview(analysis).chart
         yield "raters_across_questions", (), partial(overview.raters_chart, analysis, {})
@@ -96,7 +99,7 @@ def _of_planning(analysis: Analysis) -> Offers:
 _OF_ANY_KIND = {
     name: family
     for family, own in {
-        _of_agreement: "alpha questions raters_across_questions slices batches",
+        _of_agreement: "alpha doubt questions raters_across_questions slices batches",
         _of_items: "variability",
         _of_runs: "overlap xrr replicability stability ground_truth voting",
         _of_raters: "raters groups judges leaderboard",

@@ -16,12 +16,17 @@ class Term:
     meaning: str = ""
 
 
+_AS_JUDGED = "With the interval that the verdict used, which allows for new raters where it can."
 INTERVAL = "Where the value would lie for other items like these, 95 times in 100."
 TERMS = {
     "alpha": Term(
         "Alpha", "two", "Krippendorff’s alpha: agreement beyond chance. 1 is perfect and 0 is chance."
     ),
     "mean_alpha": Term("Mean alpha", "two", "Alpha, averaged."),
+    "verdict_alpha": Term("Alpha, as judged", "two", _AS_JUDGED),
+    "verdict_xrr": Term("xRR, as judged", "two", _AS_JUDGED),
+    "verdict_normalized_xrr": Term("Normalized xRR, as judged", "two", _AS_JUDGED),
+    "verdict_ground_truth": Term("Ground-truth alpha, as judged", "two", _AS_JUDGED),
     "xrr": Term(
         "xRR",
         "two",

@@ -8,6 +8,7 @@ from reliability.analysis.fitness import (
     Evidence,
     Fitness,
     Use,
+    allows_for_raters,
     at_chance,
     fitness,
     independent_pairs,
@@ -18,6 +19,8 @@ from reliability.notices.wording import listed, names, quoted, span_of
 from reliability.presentation.advice import Finding, findings
 from reliability.presentation.formats import with_interval
 from reliability.presentation.kinds import remarks
+from reliability.stats.estimate import NO_RATERS
+from reliability.stats.new_raters import TOO_FEW_RATERS
 from reliability.systems.presentation.words import survival
 
 MOST_STEPS = 3
@@ -91,7 +94,7 @@ def reason(analysis: Analysis) -> str:
     single, final = fit.evidence["single ratings"].lowest, fit.evidence["final labels"]
     subjects = {
         "single ratings": "Single ratings agree"
-        + (" across runs" if single not in [run.alpha for run in analysis.runs] else ""),
+        + (" across runs" if single not in [run.verdict_alpha for run in analysis.runs] else ""),
         "final labels": f"The {analysis.question.final.aggregate} of {ratings} ratings "
         + ("is forecast to repeat" if final.is_forecast else "repeats"),
         "label shares": "An item’s shares of the votes are forecast to repeat",
@@ -119,8 +122,15 @@ def _against_cut_off(subject: str, found: Evidence) -> str:
     return f"{subject} at {with_interval(found.lowest)}, {side} {found.cut_off:.2f}."
 
 
-def _rests_on_few_items(fit: Fitness) -> bool:
-    return fit.use == "final labels" and any(each.thin for each in fit.evidence["final labels"].values)
+def _whom_it_describes(analysis: Analysis) -> str:
+    allowed = allows_for_raters(analysis)
+    if analysis.settings.fixed_raters:
+        return "It describes these raters only, who are to do the whole job."
+    if all(allowed):
+        return ""
+    is_named = all(run.data.ratings is not None for run in analysis.runs)
+    subject = "In part it" if any(allowed) else "It"
+    return f"{subject} describes these raters only. {TOO_FEW_RATERS if is_named else NO_RATERS}"
 
 
 def certainty(analysis: Analysis) -> str:
@@ -136,9 +146,7 @@ def certainty(analysis: Analysis) -> str:
         if open_level.matters(analysis)
         else "",
         "" if fit.use == "not yet" else remarks(analysis).limit_of_use,
-        "Few items decide the intervals, so they are rough."
-        if any(run.alpha.thin for run in analysis.runs) or _rests_on_few_items(fit)
-        else "",
+        _whom_it_describes(analysis),
         "" if independent_pairs(analysis) else "No independent rerun has confirmed it.",
         survival(analysis),
     ]

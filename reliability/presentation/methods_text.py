@@ -23,7 +23,7 @@ def methods_paragraph(analysis: Analysis, *, show_raters: bool = False) -> str:
     results = (
         _of_several(analysis) if analysis.study.has_several else [*_design(analysis), *_results(analysis)]
     )
-    parts = (results, disclosures(analysis), _software(analysis))
+    parts = (results, _with_new_raters(analysis), disclosures(analysis), _software(analysis))
     return " ".join(sentence for part in parts for sentence in part)
 
 
@@ -78,6 +78,34 @@ def _of_several(analysis: Analysis) -> Iterator[str]:
             f"For {quoted(each.question.name)}: {told}"
             for told in (*remarks(each).in_the_methods, *extras.sentences(each), *_raters(each))
         )
+
+
+def verdict_intervals(analysis: Analysis) -> dict[str, dict[str, Estimate]]:
+    """For each statistic, its estimates whose intervals allow for new raters, by run or pair of runs."""
+    runs = {run.name: run.verdict_alpha for run in analysis.runs if run.verdict_doubt}
+    pairs = {" and ".join(pair.names): pair for pair in analysis.pairs if pair.verdict_doubt}
+    found = {
+        "alpha": runs,
+        "xRR": {name: pair.verdict_xrr for name, pair in pairs.items()},
+        "ground-truth alpha": {name: pair.verdict_ground_truth for name, pair in pairs.items()},
+    }
+    return {name: each for name, each in found.items() if each}
+
+
+def _with_new_raters(analysis: Analysis) -> Iterator[str]:
+    told = [
+        listed(f"{name} was {reported(list(own.values()))}" for name, own in found.items())
+        + (f" for {quoted(each.question.name)}" if analysis.study.has_several else "")
+        for each in analysis.each
+        if (found := verdict_intervals(each))
+    ]
+    if told:
+        yield (
+            "Those intervals are the conventional ones, which treat the raters as fixed. Our verdicts use "
+            f"intervals that also allow for new raters, with which {'; '.join(told)}."
+        )
+    else:
+        yield "The intervals treat the raters as fixed, and so describe these raters only."
 
 
 def reported(found: Sequence[Estimate]) -> str:
@@ -189,7 +217,7 @@ def _software(analysis: Analysis) -> Iterator[str]:
     others = {"sem", "limits_of_agreement", *ICC_NAMES} & set(analysis.settings.also_report)
     yield (
         f"We followed the reliability scorecard of {references.SCORECARD.cited().replace(', ', ' (')}), "
-        f"computed with {PRODUCT} {__version__}; intervals are jackknife intervals over items"
+        f"computed with {PRODUCT} {__version__}; conventional intervals are jackknives over items"
         + (", but those of ICCs and in the ratings’ unit assume normal errors" if others else "")
         + "."
     )

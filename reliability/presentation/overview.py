@@ -193,7 +193,7 @@ def _agreement(analysis: Analysis, ordered: list[Analysis]) -> str:
 
 def _alphas(analysis: Analysis, ordered: list[Analysis]) -> Chart:
     shown, runs = ordered[:MOST_CHARTED], analysis.study.all_runs
-    alphas = [{run.name: run.alpha for run in each.runs} for each in shown]
+    alphas = [{run.name: run.verdict_alpha for run in each.runs} for each in shown]
     not_asked = Estimate.undefined("The question was not asked in this run.")
     return by_run(
         "Alpha by question",

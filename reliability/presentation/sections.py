@@ -163,7 +163,7 @@ def _replication(analysis: Analysis, privacy: Privacy) -> Iterator[Block]:
     yield printed(
         "Replicability",
         table,
-        "first_run second_run items xrr xrr_of_different_raters normalized_xrr replicability",
+        "first_run second_run items verdict_xrr xrr_of_different_raters verdict_normalized_xrr replicability",
         most=MOST_PAIRS,
     )
     columns = f"first_run second_run {measure} p_value stability alpha_change"
@@ -187,7 +187,8 @@ def _ground_truth(analysis: Analysis, _: Privacy) -> Iterator[Block]:
         else run_charts.ground_truth_by_pair(analysis)
     )
     columns = (
-        "first_run second_run ground_truth observed_agreement chance_agreement above_chance shift_p_value"
+        "first_run second_run verdict_ground_truth observed_agreement chance_agreement above_chance "
+        "shift_p_value"
     )
     table = _lowest_first(pair_tables.pairs(analysis), "ground_truth")
     yield printed(
@@ -289,8 +290,8 @@ def _reading(analysis: Analysis, privacy: Privacy) -> Iterator[Block]:
 def _methods(analysis: Analysis, privacy: Privacy) -> Iterator[Block]:
     yield Text(methods_paragraph(analysis, show_raters=privacy.show_raters))
     yield Text(
-        "An interval covers new items like these, with these raters. "
-        "Only the interval of a difference between runs also covers new raters. "
+        "A card shows the interval that its verdict used. In tables, an interval covers new items with these "
+        "raters, unless its column says “as judged”. "
         "A verdict judges each value as printed, to two decimals. "
         "The “rai” cut-offs are a fit to the summary table of Inel et al., who give cut-offs only in part."
     )

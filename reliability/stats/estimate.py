@@ -35,7 +35,7 @@ class Estimate:
         low: The lower end of the interval, or None when there is no interval.
         high: The upper end.
         reason: Why the value or the interval is missing, in plain words; otherwise None.
-        thin: True when so few items decide the value that the interval is only a rough guide.
+        thin: True when few items decide the value. The interval is then wide, to allow for it.
     """
 
     value: float | None

@@ -19,6 +19,8 @@ ROUNDING = 1e-11
 ENOUGH_VARIED, ENOUGH_WHEN_LOPSIDED, ENOUGH_DISPUTED = 10, 25, 10
 EVEN_SHARE = 0.7
 FEWEST_DEGREES = 8
+# How much further an interval reaches up when few of the items carry the variation; set by simulation.
+RARE_STRETCH, RARE_ITEMS = 14, 5
 _MANY = 200
 FEWEST_ITEMS = 20
 
@@ -125,10 +127,17 @@ class Disagreement:
         others = np.minimum(self.raters - 1, divide(0.5, -values, np.inf))
         above, below = 1 + others * values, 1 - values
         margin = t_quantile(degrees) * np.sqrt(variance) * divide(others + 1, above * below, 0)
-        stretch = np.exp(np.fmin(margin, 50))
-        low, high = ((above * x - below) / (above * x + others * below) for x in (1 / stretch, stretch))
+        # With a rare label, a study that lacks its clearest items has a low value and too small an error.
+        idle = divide(items - varied, items, 0).clip(0)
+        margins = (
+            -np.fmin(margin, 50),
+            np.fmin(margin * (1 + RARE_STRETCH * idle / (varied + RARE_ITEMS)), 50),
+        )
+        low, high = ((above * x - below) / (above * x + others * below) for x in np.exp(margins))
         # The rule of three: about 3 in N items can be of a kind that N items do not show.
-        high = np.maximum(high, values + below * 3 / (varied + 3))
+        hidden = 3 * idle
+        high = np.maximum(high, values + below * (3 + hidden) / (varied + 3 + hidden))
+        low = np.fmin(low, values - values.clip(0) * divide(hidden, varied + hidden))
         unseen = values - divide(3, items * self.differ)
         low = np.where((variance < ROUNDING**2) | (below == 0), np.minimum(low, unseen), low)
         return np.maximum(low, np.minimum(values, -1)), np.minimum(high, 1)

@@ -22,7 +22,7 @@ from reliability.stats.metric import Metric
 FEWEST_RATERS = 3
 TOO_FEW_RATERS = "Fewer than three raters show too little of how raters vary."
 # In public pools, one rater's SD on Fisher's z rises with alpha. That is worth so many degrees of freedom.
-SD_AT_ZERO, SD_RISE, TYPICAL_DEGREES = 0.08, 0.25, 2
+SD_AT_ZERO, SD_RISE, TYPICAL_DEGREES = 0.12, 0.19, 2
 _NEARLY_ONE = 1 - 1e-9
 
 

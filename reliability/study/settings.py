@@ -105,6 +105,12 @@ class Settings:
         "pairs",
         "[QUESTION:]NAME=X",
     )
+    fixed_raters: bool = option(
+        False,
+        "The same raters will do the whole job",
+        "These same people will do the whole job, so verdicts allow for new items only.",
+        "switch",
+    )
     seed: int = option(0, "Seed", "Fixes every random draw.", "whole", "N", bounds=(0, 2**32 - 1))
     target: float = option(
         0.8,

@@ -122,7 +122,9 @@ def _category_details(analysis: Analysis, label: int) -> None:
 def _by_run(analysis: Analysis) -> None:
     display.chart(agreement_charts.alpha_by_run(analysis), "alpha by run")
     say(f"The 95% interval: {INTERVAL.lower()}", "note")
-    display.table(run_tables.runs(analysis), "runs", "run items raters ratings alpha agreement ties note")
+    display.table(
+        run_tables.runs(analysis), "runs", "run items raters ratings alpha verdict_alpha agreement ties note"
+    )
 
 
 def _other_coefficients(analysis: Analysis) -> None:

@@ -72,8 +72,8 @@ def grades_between(low, high, cut_offs):
 def check_open_verdicts(table_named, shown):
     runs, pairs = table_named("runs"), table_named("pairs")
     for column, table, name, cut_offs in (
-        ("agreement", runs, "alpha", (0.5, 0.67)),
-        ("replicability", pairs, "normalized_xrr", (0.7, 0.9)),
+        ("agreement", runs, "verdict_alpha", (0.5, 0.67)),
+        ("replicability", pairs, "verdict_normalized_xrr", (0.7, 0.9)),
     ):
         judged = table.dropna(subset=[column, f"{name}_low"])
         # Where xRR could be 0 the ratio does not decide.
@@ -85,7 +85,8 @@ def check_open_verdicts(table_named, shown):
             assert covered <= words
             assert covered == {row[column], *str(row[f"{column}_could_be"]).split(" or ")} - {"nan"}
             assert shown[column].tone != "good" or covered == {"high"}
-    if ((pairs["ground_truth_low"].round(2) < 0.6) & (pairs["ground_truth_high"].round(2) >= 0.6)).any():
+    low, high = (pairs[f"verdict_ground_truth_{end}"].round(2) for end in ("low", "high"))
+    if ((low < 0.6) & (high >= 0.6)).any():
         assert shown["ground_truth"].doubt
         assert shown["ground_truth"].tone == "mixed"
 

@@ -51,7 +51,8 @@ def test_the_documented_group_by_gives_the_same_scorecard(manual):
         database.register("ratings", raw)
         counted = database.sql(query).df()
     assert len(counted) < len(raw) / 2
-    found = [reliability.score(reliability.read(each), power_unit="ratings") for each in (counted, raw)]
+    settings = {"power_unit": "ratings", "fixed_raters": True}
+    found = [reliability.score(reliability.read(each), **settings) for each in (counted, raw)]
     for name in ("categories", "power_curve", "forecast", "category_pairs"):
         pd.testing.assert_frame_equal(*(card.table(name) for card in found))
     assert found[0].to_dict()["scorecard"] == found[1].to_dict()["scorecard"]

@@ -37,7 +37,6 @@ def many_ratings():
 STUDIES = {
     "edited": lambda: shared_demo("tickets").drop_labels(["login"]),
     "single-ratings": lambda: read("item,ann,bo\n1,x,x\n2,y,x\n3,y,\n"),
-    "thin": lambda: read("item,ann,bo\n1,x,x\n2,y,x\n3,y,y\n"),
     "partial-overlap": lambda: two_runs(lambda _, second: second[70:]),
     "same-raters": lambda: two_runs(lambda first, _: first),
     "recoded": lambda: two_runs(swapped),

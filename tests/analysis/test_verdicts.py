@@ -4,7 +4,7 @@ import reliability
 from reliability.analysis.verdicts import Verdict, grade, span
 from reliability.study.settings import PRESETS
 from tests.cards import scored_demo, shared_demo
-from tests.files import notices, read
+from tests.files import read
 
 
 @pytest.mark.parametrize(
@@ -47,11 +47,6 @@ def test_an_undefined_value_fails_a_gate():
     study = read("item,ann,bo\n1,x,x\n2,x,x\n3,x,x\n")
     assert not reliability.score(study, fail_under={"alpha": -1}).passed
     assert reliability.score(study).passed
-
-
-def test_a_thin_design_is_warned_of():
-    assert "thin" in notices(read("item,ann,bo\n1,x,x\n2,y,x\n3,y,y\n"))
-    assert "thin" not in notices(shared_demo("tickets"))
 
 
 def test_prevalence_is_named_as_the_cause():

@@ -18,7 +18,8 @@ def pairs(analysis: Analysis, chosen: list[PairResults] | None = None) -> pd.Dat
     table = frame(
         f"first_run second_run items alpha_change~ {measure} p_value chi_square stability "
         "xrr~ xrr_of_different_raters~ normalized_xrr~ replicability replicability_could_be "
-        "ground_truth~ observed_agreement chance_agreement above_chance shift_p_value note",
+        "ground_truth~ observed_agreement chance_agreement above_chance shift_p_value "
+        "verdict_xrr~ verdict_normalized_xrr~ verdict_ground_truth~ note",
         map(_pair_row, chosen),
     )
     if measure == "cramers_v":
@@ -44,6 +45,7 @@ def _pair_row(pair: PairResults) -> tuple[object, ...]:
         *(replicability.verdict, doubt(replicability)),
         *(final.alpha, final.observed_agreement, final.chance_agreement, (final.alpha.low or 0) > 0),
         pair.label_shift.p_value,
+        *(pair.verdict_xrr, pair.verdict_normalized, pair.verdict_ground_truth),
         pair.normalized.reason or stable.reason or final.alpha.reason,
     )
 

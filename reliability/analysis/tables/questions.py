@@ -11,13 +11,18 @@ from reliability.analysis.results import Analysis
 def questions(analysis: Analysis) -> pd.DataFrame:
     """A row for each question and run, with its agreement and variability."""
     return frame(
-        "question level run items raters ratings alpha~ agreement agreement_could_be "
+        "question level run items raters ratings alpha~ verdict_alpha~ agreement agreement_could_be "
         "variability_mean variability note",
         (
             (
                 *(each.question.name, each.question.level, run.name),
                 *(run.data.n_items, run.data.n_raters, run.data.n_ratings),
-                *(run.alpha, verdicts.agreement(run).verdict, doubt(verdicts.agreement(run))),
+                *(
+                    run.alpha,
+                    run.verdict_alpha,
+                    verdicts.agreement(run).verdict,
+                    doubt(verdicts.agreement(run)),
+                ),
                 *(run.variability.mean, verdicts.variability(run).verdict, run.alpha.reason),
             )
             for each in analysis.each

@@ -14,12 +14,17 @@ from reliability.analysis.run_results import RunResults
 def runs(analysis: Analysis) -> pd.DataFrame:
     """A row for each run, with its size, agreement and variability."""
     return frame(
-        "run items raters ratings alpha~ agreement agreement_could_be "
+        "run items raters ratings alpha~ verdict_alpha~ agreement agreement_could_be "
         "variability_mean variability_sd variability ties note",
         (
             (
                 *(run.name, run.data.n_items, run.data.n_raters, run.data.n_ratings),
-                *(run.alpha, verdicts.agreement(run).verdict, doubt(verdicts.agreement(run))),
+                *(
+                    run.alpha,
+                    run.verdict_alpha,
+                    verdicts.agreement(run).verdict,
+                    doubt(verdicts.agreement(run)),
+                ),
                 *(run.variability.mean, run.variability.sd, verdicts.variability(run).verdict),
                 *(open_ties(run), run.alpha.reason),
             )

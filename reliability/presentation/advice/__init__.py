@@ -48,7 +48,7 @@ _RULES: tuple[Rule, ...] = (
     between_runs.voting_fails,
     between_runs.repeat_unshown,
     between_runs.passing_judges,
-    plans.more_items,
+    plans.unsettled,
     plans.repeat_it,
 )
 # A finding silences those that would explain the same numbers in another way, or advise the opposite.

@@ -164,7 +164,8 @@ def voting_fails(analysis: Analysis) -> Iterator[Finding]:
         yield Finding(
             "not-reproducible",
             f"A rerun {'probably ' if judged[worst].could_be else ''}gives other final labels",
-            f"Ground-truth alpha between {names(worst.names)} is {with_interval(worst.ground_truth.alpha)}, "
+            f"Ground-truth alpha between {names(worst.names)} is "
+            f"{with_interval(worst.verdict_ground_truth)}, "
             f"under the {CUT_OFF:.2f} cut-off{more}.",
             "runs",
             focus=focus_on(worst),

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from reliability.analysis import patterns, verdicts
+from reliability.analysis.doubt import least_sure, sources
 from reliability.analysis.fitness import fitness, reruns_meet_the_target
 from reliability.analysis.queue import final_now, need, pilot_items
 from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import ItemRun, RunResults
 from reliability.notices.wording import counted, span_of
+from reliability.presentation.doubt import more_raters, what_would_narrow
 from reliability.presentation.formats import two, with_interval
 from reliability.presentation.kinds import Finding, in_runs
 from reliability.stats.forecast.mixture import LARGEST_PANEL
@@ -126,19 +128,34 @@ def rework(analysis: Analysis) -> Iterator[Finding]:
     )
 
 
-def more_items(analysis: Analysis) -> Iterator[Finding]:
+def unsettled(analysis: Analysis) -> Iterator[Finding]:
+    """More raters or more items, whichever would do more to settle a judgement that could be worse."""
     found = fitness(analysis)
+    if not found.use or found.at_worst == found.use:
+        return
+    if (run := least_sure(analysis)) and (split := sources(run)) and split.by_raters > split.by_items:
+        yield Finding(
+            "unsettled",
+            "Other raters could give another answer",
+            f"Alpha is {with_interval(run.verdict_alpha)} with "
+            f"{counted(run.data.n_raters or 0, 'rater')}{in_runs(analysis, [run])}.",
+            "power",
+            f"Add {more_raters(split)}",
+            what_would_narrow(split),
+            {"run": run.name},
+        )
+        return
     wanted = {run: n for run in analysis.runs if (n := pilot_items(run) or 0) > run.pairable_items}
-    if found.use and found.at_worst != found.use and wanted:
+    if wanted:
         run = max(wanted, key=wanted.__getitem__)
         yield Finding(
             "unsettled",
             "Few items carry the judgement",
-            f"Alpha is {with_interval(run.alpha)} on "
+            f"Alpha is {with_interval(run.verdict_alpha)} on "
             f"{counted(run.pairable_items, 'item')}{in_runs(analysis, [run])}.",
             "power",
             f"Extend the study to about {counted(wanted[run], 'item')}",
-            f"That would narrow alpha’s interval to a width of {analysis.settings.interval_width:g}.",
+            f"That would narrow alpha’s interval over items to {analysis.settings.interval_width:g}.",
             {"run": run.name, "tab": "Items for the next pilot"},
         )
 

@@ -32,7 +32,7 @@ MOST_BARS = 3
 
 def alpha_by_run(analysis: Analysis, label: int | None = None) -> Intervals:
     runs = analysis.runs
-    points = [run.alpha if label is None else run.categories[label].alpha for run in runs]
+    points = [run.verdict_alpha if label is None else run.verdict_category(label) for run in runs]
     title = (
         "Alpha by run"
         if label is None
@@ -55,7 +55,7 @@ def categories(analysis: Analysis, labels: Sequence[int], note: str = "") -> Cha
         "Alpha by category",
         [f"{shorten(names[label], 40)} ({percent(shares[label])})" for label in labels],
         analysis.study.run_names,
-        [[run.categories[label].alpha for label in labels] for run in analysis.runs],
+        [[run.verdict_category(label) for label in labels] for run in analysis.runs],
         analysis.settings.thresholds.alpha,
         f"Each label against all others, with its share of the ratings. {note}".strip(),
     )

@@ -58,12 +58,12 @@ def stability_by_pair(analysis: Analysis) -> Intervals:
 
 def replicability_by_pair(analysis: Analysis) -> Intervals:
     lines = cut_off_lines(analysis.settings.thresholds.normalized_xrr)
-    return _by_pair("Normalized xRR", analysis.pairs, lambda pair: pair.normalized, lines)
+    return _by_pair("Normalized xRR", analysis.pairs, lambda pair: pair.verdict_normalized, lines)
 
 
 def ground_truth_by_pair(analysis: Analysis) -> Intervals:
     line = Reference(CUT_OFF, f"{CUT_OFF:.2f} cut-off")
-    return _by_pair("Ground-truth alpha", analysis.pairs, lambda pair: pair.ground_truth.alpha, [line])
+    return _by_pair("Ground-truth alpha", analysis.pairs, lambda pair: pair.verdict_ground_truth, [line])
 
 
 def xrr_matrix(analysis: Analysis) -> Matrix:
@@ -98,8 +98,10 @@ def overlap(analysis: Analysis) -> Matrix:
 
 
 def what_voting_bought(pair: PairResults, *, weighted: bool = False) -> Intervals:
-    points = {f"Raters within {shorten(run.name, 30)}": run.alpha for run in (pair.first, pair.second)}
-    points |= {"Raters across the runs": pair.replication.xrr, "Final labels": pair.ground_truth.alpha}
+    points = {
+        f"Raters within {shorten(run.name, 30)}": run.verdict_alpha for run in (pair.first, pair.second)
+    }
+    points |= {"Raters across the runs": pair.verdict_xrr, "Final labels": pair.verdict_ground_truth}
     if weighted:
         points["Final labels by Dawid-Skene"] = pair.dawid_skene
     return Intervals(

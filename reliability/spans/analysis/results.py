@@ -1,6 +1,7 @@
 """The results of a run of spans and of two runs, counted over tokens or characters."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from reliability.stats.ground_truth import GroundTruth
 from reliability.stats.jackknife import Rows
 from reliability.stats.label_shares import LabelShift
 from reliability.stats.lazy import lazy
+from reliability.stats.new_raters import PairDoubt, RaterDoubt, alpha_doubt, pair_doubt
 from reliability.stats.per_label import LabelReplication
 from reliability.stats.power import Power
 from reliability.stats.stability import Stability
@@ -113,6 +115,21 @@ class SpanRun(RunResults):
     @remembered()
     def alpha(self) -> Estimate:
         return self.scored.agreement.alpha(self.panel)
+
+    @property
+    @remembered()
+    def rater_doubt(self) -> RaterDoubt | None:
+        return self._doubt_of(self.scored.agreement)
+
+    @property
+    @remembered()
+    def category_doubts(self) -> list[RaterDoubt | None]:
+        return [self._doubt_of(self.scored.agreement.of_label(each)) for each in range(self.corpus.n_labels)]
+
+    def _doubt_of(self, agreement: Agreement) -> RaterDoubt | None:
+        if self.data.ratings is None:
+            return None
+        return alpha_doubt(raters.panel_against(agreement, self.panel, self.panel))
 
     def alpha_of_items(self, items: Ints) -> Estimate:
         return self.scored.agreement.alpha(self.panel & np.isin(self.corpus.document, items))
@@ -241,12 +258,12 @@ class SpanRun(RunResults):
 
     @property
     @remembered("seed")
-    def forecast(self) -> Forecast:
+    def forecast_over_items(self) -> Forecast:
         single = self.scored.agreement.label_by_label().alpha(self.panel)
         models = list(filter(None, self._outlooks))
         return _forecast(single, Outlook.pooled(models) if models else None)
 
-    def category_forecasts(self, labels: tuple[int, ...]) -> list[Forecast]:
+    def category_forecasts_over_items(self, labels: tuple[int, ...]) -> list[Forecast]:
         return [_forecast(self.categories[label].alpha, self._outlooks[label]) for label in labels]
 
     @property
@@ -320,6 +337,14 @@ class SpanPair(PairResults):
     @remembered()
     def replication(self) -> Replication:
         return self.scored.agreement.replication(*self.panels)
+
+    @property
+    @remembered()
+    def rater_doubt(self) -> PairDoubt | None:
+        if self.first.data.ratings is None or self.second.data.ratings is None:
+            return None
+        (a, b), against = self.panels, partial(raters.panel_against, self.scored.agreement)
+        return pair_doubt([against(a, b), against(b, a)], [against(a, a), against(b, b)])
 
     @property
     @remembered()

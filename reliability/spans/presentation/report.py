@@ -13,6 +13,7 @@ from reliability.notices.wording import quoted, sentence_case, shorten, span_of
 from reliability.presentation import answers
 from reliability.presentation.blocks import Block, Distribution, Estimates, Intervals, Shares, Table, Text
 from reliability.presentation.charts import agreement as agreement_charts
+from reliability.presentation.doubt import doubt_chart
 from reliability.presentation.glossary import explained
 from reliability.presentation.kinds import Offers
 from reliability.presentation.privacy import Privacy
@@ -30,6 +31,8 @@ MOST_LABELS = 10
 def agreement(analysis: Analysis, _: Privacy) -> Iterator[Block]:
     yield Text(answers.agreement(analysis))
     yield three_measures(analysis)
+    if doubt := doubt_chart(analysis):
+        yield doubt
     note = f"{explained('exact_f1', 'overlap_f1')} In brackets: 95% intervals over documents."
     yield printed("Runs", tables.runs(analysis), note=note)
     for column in analysis.study.options.by:

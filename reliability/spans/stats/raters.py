@@ -7,11 +7,12 @@ from reliability.spans.stats.agreement import NOTHING_VARIES, Agreement
 from reliability.spans.stats.corpus import Corpus
 from reliability.stats.alt_test import FEWEST_ITEMS, AltTest, alt_test_of_losses, too_few_items
 from reliability.stats.arrays import Floats, Mask, distinct_rows, divide, scramble, sum_by
-from reliability.stats.counts import Counts
+from reliability.stats.counts import Counts, Ratings
 from reliability.stats.estimate import NO_VARIATION, Estimate, EstimateArray
 from reliability.stats.forecast import yes_no
 from reliability.stats.forecast.mixture import Outlook
 from reliability.stats.jackknife import ROUNDING, Disagreement, Rows
+from reliability.stats.new_raters import Panel
 from reliability.stats.per_label import yes_no_alpha_terms
 from reliability.stats.power import FILLED_FOR_WHOLE_RATERS, Power, Unit, power_of_draws
 from reliability.stats.raters import CONSTANT_SHARE, FEWEST_RATINGS, LOWEST_TYPICAL_AGREEMENT, Flag
@@ -21,6 +22,29 @@ def _to_peers(agreement: Agreement, panel: Mask, peers: Mask) -> Floats:
     """Each rating's summed distance to the others of its document among `peers`."""
     pairs = agreement.corpus.between(panel, peers)
     return sum_by(agreement.corpus.pairs[0][pairs], agreement.apart[pairs], len(panel))
+
+
+def panel_against(agreement: Agreement, panel: Mask, peers: Mask) -> Panel:
+    """A panel's ratings, each with its distances to `peers`. Those without a peer are left out."""
+    corpus, totals = agreement.corpus, agreement.totals
+    others = sum_by(corpus.pairs[0][corpus.between(panel, peers)], None, len(panel))
+    kept = (others > 0) & (totals.sizes > 0)
+    theirs = agreement.by_document(peers & (corpus.sizes(kept) > 0)[corpus.document]).totals
+    # Each rating is a value of its own, and so a cell of its own.
+    cells = int(kept.sum())
+    return Panel(
+        Ratings(
+            corpus.document[kept],
+            corpus.rater[kept],
+            np.arange(cells),
+            corpus.n_documents,
+            corpus.n_raters,
+            cells,
+        ),
+        _to_peers(agreement, panel, peers)[kept] / others[kept],
+        divide(totals.dot(agreement.distance.spread(theirs))[kept], theirs.sum()),
+        totals.sizes[kept],
+    )
 
 
 def rater_agreement(agreement: Agreement, panel: Mask) -> EstimateArray:

@@ -13,6 +13,7 @@ from reliability.stats.forecast import ordered, plurality, yes_no
 from reliability.stats.forecast.mixture import EXPLANATIONS, MOST_PATTERNS, PANELS, REFITTED, Outlook
 from reliability.stats.kinds import ORDINAL
 from reliability.stats.metric import Metric
+from reliability.stats.new_raters import RaterDoubt, widened_vote
 from reliability.stats.per_label import yes_no_alpha_terms, yes_no_tasks
 from reliability.stats.set_distances import Hamming
 
@@ -37,16 +38,29 @@ class Forecast:
 
     `items_to_settle` is how many more items need five ratings to tell noise on clear items from items that
     differ in difficulty. It is None when the ratings already tell, or when the answer would not matter.
+    `over_items` is the first of `alphas` as it was before its interval allowed for new raters.
     """
 
     alphas: tuple[Estimate, ...]
     fitted_on_sample: bool = False
     items_to_settle: int | None = None
+    over_items: Estimate | None = None
+
+    def with_new_raters(self, doubt: RaterDoubt | None) -> "Forecast":
+        """The forecast with intervals that also allow for other raters than those who were seen."""
+        single = self.alphas[0]
+        if not doubt or single.low is None:
+            return self
+        first, *votes = (widened_vote(each, single.number, doubt, k) for k, each in enumerate(self.alphas, 1))
+        # A vote does no worse than one rating.
+        floor = max(first.low or 0, 0)
+        votes = [replace(each, low=max(each.low or 0, min(each.number, floor))) for each in votes]
+        return replace(self, alphas=(first, *votes), over_items=single)
 
     @property
     def doubt(self) -> str | None:
-        """Why nothing can be promised, if so."""
-        single = self.alphas[0]
+        """Why nothing can be promised, if so. Whether labels beat chance is a question about items."""
+        single = self.over_items or self.alphas[0]
         if single.value is None or single.low is None:
             return single.reason
         return NOT_KNOWN_TO_HELP if single.low <= 0 else None

@@ -21,6 +21,7 @@ from reliability.presentation.blocks import Block, Table, Text
 from reliability.presentation.charts import agreement as agreement_charts
 from reliability.presentation.charts import raters as rater_charts
 from reliability.presentation.charts import runs as run_charts
+from reliability.presentation.doubt import doubt_chart
 from reliability.presentation.extras import coefficient_value
 from reliability.presentation.formats import NOTHING
 from reliability.presentation.glossary import COEFFICIENTS, INTERVAL, coefficient_title, explained, meaning
@@ -36,11 +37,14 @@ def agreement(analysis: Analysis, _: Privacy) -> Iterator[Block]:
     yield Text(answers.agreement(analysis))
     if analysis.pairs:
         yield agreement_charts.alpha_by_run(analysis)
+    if doubt := doubt_chart(analysis):
+        yield doubt
     yield printed(
         "Size and agreement",
         run_tables.runs(analysis),
-        "run items raters ratings alpha agreement ties note",
-        note=f"{meaning('alpha')} In brackets: {INTERVAL.lower()}",
+        "run items raters ratings alpha verdict_alpha agreement ties note",
+        note=f"{meaning('alpha')} In brackets: {INTERVAL.lower()} "
+        f"As judged: {meaning('verdict_alpha').lower()}",
     )
     if len(analysis.runs) <= RUNS_IN_FULL:
         yield _coefficients(analysis)
