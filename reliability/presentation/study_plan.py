@@ -36,8 +36,8 @@ def from_pilot(pilot: RunResults, *, fills_in: bool) -> str:
     if not fills_in:
         return "A pilot fills in these inputs only with one of a few labels an item, and a positive alpha."
     return (
-        f"The inputs start from your ratings, as a pilot. Its alpha is {with_interval(pilot.alpha)}: for a "
-        "cautious plan, expect less than it gave."
+        f"The inputs start from your ratings, as a pilot. Its alpha is {with_interval(pilot.verdict_alpha)}: "
+        "for a cautious plan, expect less than it gave."
     )
 
 
