@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import filterfalse, product
 
+from reliability.reading.tables.roles import role_of, words_of
 from reliability.study.spelling import number
 
 Parts = tuple[str, str]
@@ -97,10 +98,16 @@ def _grid(headings: Mapping[str, str], split: Callable[[str], Parts | None]) -> 
             break
         parts = kept
     is_full = len(set(parts.values())) == len(parts) >= _FILLS_A_GRID * len(across[0]) * len(across[1])
-    if not parts or not is_full:
+    if not parts or not is_full or all(map(_ends_in_a_rater_word, across[0])):
         return None
     firsts, seconds = (_without_common_words(list(side)) for side in across)
     return Grid({name: (firsts[a], seconds[b]) for name, (a, b) in parts.items()})
+
+
+def _ends_in_a_rater_word(part: str) -> bool:
+    """In "tone_coder_A", the word belongs to the A, and would make a rater of the tone."""
+    words = words_of(part)
+    return len(words) > 1 and role_of(words[-1]).says("rater")
 
 
 def _without_common_words(parts: list[str]) -> dict[str, str]:

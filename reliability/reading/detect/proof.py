@@ -70,6 +70,8 @@ def _key_column(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
     ]
     if unnamed and not is_the_rest:
         yield f"nothing says that {names(unnamed)} names the items"
+    if plan.item[1:]:
+        yield from _unexplained(name for name in plan.item if _may_name_questions(profile[name]))
     if plan.item[1:] and not plan.rater and not case.is_one_raters and case.has_pairs(plan):
         yield f"{names(plan.item, joiner='or')} may name the raters"
     plainness = min(profile[name].role.plainness for name in plan.item)
@@ -82,6 +84,12 @@ def _key_column(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
             is_rival = profile[name].role.is_plainest and case.has_pairs(rival) and not case.has_pairs(plan)
         if is_coarser and is_rival:
             yield f"{quoted(name)} could name the items as well as {names(plan.item)}"
+
+
+def _may_name_questions(column: ColumnProfile) -> bool:
+    """A few words under a heading such as "task" may be what was asked about each item."""
+    is_called = column.role.is_key or column.role.says("system")
+    return column.distinct <= FEW_VALUES and not (is_called or column.is_numeric or column.is_wordy)
 
 
 def _rater_column(case: Case, given: Plan, plan: Plan) -> Iterator[str]:

@@ -38,7 +38,7 @@ def with_scope(case: Case, plan: Plan) -> Plan:
 def roles_of_divider(case: Case, plan: Plan, name: str) -> list[Plan]:
     """The plans for a column that divides each item's rows: part of the key, the question, or the run."""
     column = case.profile[name]
-    is_called_key = column.role.is_key or column.role.kind in ("item", "text", "system")
+    is_called_key = column.role.is_key or column.role.kind in ("text", "system")
     are_words = column.distinct <= FEW_VALUES and not any(map(str.isdigit, "".join(column.texts)))
     found = [replace(plan, item=tuple(sorted((*plan.item, name))))]
     if not plan.question_column and column.distinct <= 4 * FEW_VALUES and not column.role.says("system"):
