@@ -15,12 +15,27 @@ import pandas as pd
 import pytest
 
 import reliability
+from benchmarks import reading as benchmark
 from reliability import InputError
 from tests.files import DEMOS, answer, asked, demo, notices, ratings, read
 from tests.reading.test_misreads import NUMBER, rated, text
 
 WORDS = rated(["neg", "neu", "pos"])
 RIGHT = ratings(read(text(WORDS)))
+
+
+@pytest.mark.parametrize(
+    ("layout", "seed"),
+    [
+        ("question column", 50_102),
+        ("column per rater and question", 50_095),
+        ("file per rater", 50_102),
+        ("file per rater", 50_104),
+    ],
+    ids=["task names the questions", "tone_coder_A", "coders' files on one scale", "rater1.csv"],
+)
+def test_questions_are_never_pooled_or_taken_for_raters(layout, seed):
+    assert benchmark.outcome(benchmark.LAYOUTS[layout], seed) in (benchmark.RIGHT, benchmark.FIRST)
 
 
 def near_misses(items=60, raters=("ann", "bo", "cy"), seed=0):

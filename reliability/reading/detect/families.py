@@ -15,11 +15,15 @@ from reliability.reading.tables.profile import (
     Profile,
     Word,
 )
-from reliability.stats.arrays import divide
-from reliability.study.spelling import folded
+from reliability.stats.alpha import alpha_value
+from reliability.stats.arrays import Ints, divide
+from reliability.stats.counts import Counts
+from reliability.study.column import Column
+from reliability.study.question import Scale
+from reliability.study.spelling import folded, numbers
 
 MOST_COMPARED = 30
-_MOST_FAMILIES = 6
+_MOST_FAMILIES, _CLEARLY_MORE = 6, 0.1
 
 
 def families(profile: Profile, names: Sequence[str], *, are_items: bool = False) -> list[list[str]]:
@@ -112,6 +116,26 @@ def unlike_raters(profile: Profile, names: Sequence[str]) -> list[str]:
     # In standard errors, with the column that each follows best.
     best = (np.sqrt(pairs) * related * ~np.eye(len(names), dtype=bool)).max(axis=1)
     return [name for name, own in zip(names, best, strict=True) if own < 1.5 and np.median(best) - own > 3]
+
+
+def rough_alpha(item: Ints, cells: Column) -> float:
+    """Alpha of cells as they stand, on a scale if all are numbers; 0 where it is undefined."""
+    is_rated = cells.where(lambda text: text and not is_not_available(text))
+    item, cells = item[is_rated], cells.take(is_rated).compact()
+    if not len(item):
+        return 0
+    is_scale = (np.abs(numbers(cells.values)) < 1e9).all()
+    scale, codes = Scale.of(cells.values, "interval" if is_scale else "nominal")
+    counts = Counts.tally(item, codes[cells.codes], item.max() + 1, len(scale.values))
+    return float(np.nan_to_num(alpha_value(counts, scale.metric)))
+
+
+def agree_more_across_files(profile: Profile, names: Sequence[str], key: Sequence[str]) -> bool:
+    """Whether a column agrees with itself in other files more than with its neighbours, as questions do."""
+    cells = Column.concat([profile[name].column for name in names[:MOST_COMPARED]])
+    column, row = np.divmod(np.arange(len(cells)), len(profile))
+    across = rough_alpha(profile.groups(*key)[row] * MOST_COMPARED + column, cells)
+    return across > rough_alpha(row, cells) + _CLEARLY_MORE
 
 
 def _range(columns: Sequence[ColumnProfile]) -> tuple[float, float]:

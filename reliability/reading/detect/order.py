@@ -6,10 +6,9 @@ import numpy as np
 
 from reliability.reading.detect import long, sheets
 from reliability.reading.detect.case import Case
-from reliability.reading.detect.families import has_own_labels
+from reliability.reading.detect.families import has_own_labels, rough_alpha
 from reliability.reading.detect.headings import Grid
 from reliability.reading.detect.plan import Plan
-from reliability.reading.tables.numbers import is_not_available
 from reliability.reading.tables.profile import FEW_VALUES
 from reliability.reading.tables.roles import (
     is_asked,
@@ -20,12 +19,8 @@ from reliability.reading.tables.roles import (
     stem_of,
     words_of,
 )
-from reliability.stats.alpha import alpha_value
 from reliability.stats.arrays import Ints
-from reliability.stats.counts import Counts
 from reliability.study.column import Column
-from reliability.study.question import Scale
-from reliability.study.spelling import numbers
 
 _COLUMNS_EXAMINED, _QUESTIONS_EXAMINED = 200, 3
 # As in R1, R2 and J1, J2.
@@ -46,7 +41,7 @@ def _of_long(case: Case, plan: Plan) -> tuple[list[bool], list[bool]]:
     profile, rater = case.profile, role_of(plan.rater or "")
     items = profile.count(*plan.item) if plan.item else len(profile)
     are_files_raters = not plan.rater and not case.has_pairs(plan)
-    are_called = rater.says("rater") or (are_files_raters and _are_files_called_raters(case))
+    are_called = rater.says("rater") or (are_files_raters and case.are_named_as_raters)
     speak_for = [
         _has_named_key(case, plan),
         bool(plan.rater) or role_of(plan.count or "").says("count") or are_files_raters,
@@ -89,7 +84,7 @@ def _of_row_per_item(case: Case, plan: Plan) -> tuple[list[bool], list[bool]]:
     speak_against = [
         bool(profile.named(plan.item, "rater")),
         *[bool(plan.item) and profile.uniqueness(profile.file, *plan.scope, *plan.item) < 0.5] * 2,
-        *[_are_files_called_raters(case)] * 4,
+        *[case.are_named_as_raters] * 4,
         _most(is_asked(each) or names_an_item(each) or names_a_run(each) for each in raters),
         len(profile) < len(raters),
         bool(keys) and profile.uniqueness(*plan.scope, *keys) < 0.5,
@@ -115,7 +110,7 @@ def _of_by_rater(case: Case, plan: Plan) -> tuple[list[bool], list[bool]]:
         any(map(names_a_rater, items[:_COLUMNS_EXAMINED])),
         0 < len(items) < min(len(profile), FEW_VALUES),
         0 < 10 * len(items) < len(profile),
-        _are_files_called_raters(case),
+        case.are_named_as_raters,
         len(case.free(plan)) > len(plan.label) / 2,
         *[bool(plan.rater) and profile.uniqueness(plan.run, plan.rater) < 0.5] * 3,
     ]
@@ -146,11 +141,6 @@ def _is_a_rater(name: str) -> bool:
     return names_a_rater(name) or role_of(name).says("rater") or stem_of(name) in _INITIALS or is_whose
 
 
-def _are_files_called_raters(case: Case) -> bool:
-    stems = (name.rpartition(" › ")[2].partition(".")[0] for name in case.files)
-    return len(case.files) > 1 and _most(map(_is_a_rater, stems))
-
-
 def _most(tests: Iterable[object]) -> bool:
     passed = list(map(bool, tests))
     return 2 * sum(passed) > len(passed)
@@ -167,7 +157,7 @@ def _coherence(case: Case, plan: Plan) -> float:
     if plan.layout == "lists" or plan.count or is_alone:
         return 0.1 if plan.count and not profile[plan.count].role.says("count") else 0.5
     alphas = np.array(
-        [_alpha(*_ratings(case, plan, question)) for question in plan.questions[:_QUESTIONS_EXAMINED]]
+        [rough_alpha(*_ratings(case, plan, question)) for question in plan.questions[:_QUESTIONS_EXAMINED]]
     )
     # A column on which nobody ever differs likelier describes the items.
     return float(np.where((alphas == 1) & (len(profile) > 2 * FEW_VALUES), 0, np.clip(alphas, 0, 0.5)).mean())
@@ -188,14 +178,3 @@ def _ratings(case: Case, plan: Plan, question: str) -> tuple[Ints, Column]:
     if answers[0].item_column:
         return profile.heads([each.item_column for each in answers]).codes, cells
     return column if plan.layout == "by-rater" else row, cells
-
-
-def _alpha(item: Ints, cells: Column) -> float:
-    is_rated = cells.where(lambda text: text and not is_not_available(text))
-    item, cells = item[is_rated], cells.take(is_rated).compact()
-    if not len(item):
-        return 0
-    is_scale = (np.abs(numbers(cells.values)) < 1e9).all()
-    scale, codes = Scale.of(cells.values, "interval" if is_scale else "nominal")
-    counts = Counts.tally(item, codes[cells.codes], item.max() + 1, len(scale.values))
-    return float(np.nan_to_num(alpha_value(counts, scale.metric)))

@@ -193,7 +193,7 @@ def _columns_of_raters(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
 
 def _are_plainly_raters(case: Case, given: Plan, plan: Plan, columns: list[str]) -> bool:
     """Chosen as the labels; or beside an "item", with the same few labels and no other meaning."""
-    if sheets.may_be_votes(case.profile, columns):
+    if sheets.may_be_votes(case.profile, columns) or _may_be_coders_files(case, plan, columns):
         return False
     if given.label:
         return not case.is_among_others or _has_plain_key(case, given, plan)
@@ -201,6 +201,16 @@ def _are_plainly_raters(case: Case, given: Plan, plan: Plan, columns: list[str])
     are_labels = case.options.kind.measured or families.use_the_same_few_labels(case.profile, columns)
     are_asked = any(is_asked(name) or names_an_item(name) for name in columns)
     return _has_plain_key(case, given, plan) and are_labels and not are_asked
+
+
+def _may_be_coders_files(case: Case, plan: Plan, columns: list[str]) -> bool:
+    """Each coder's sheet of questions on one scale looks just like a run's sheet of raters."""
+    if case.options.files or plan.run or any(map(names_a_run, case.stems)):
+        return False
+    is_comparable = bool(case.profile.file and plan.item)
+    return case.are_named_as_raters or (
+        is_comparable and families.agree_more_across_files(case.profile, columns, plan.item)
+    )
 
 
 def _other_columns(case: Case, given: Plan, plan: Plan, *, are_called: bool) -> Iterator[str]:
