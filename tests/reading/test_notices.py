@@ -1,6 +1,7 @@
 """Every notice of the reader, with an input that calls for it."""
 
 import io
+import re
 
 import pandas as pd
 import pytest
@@ -184,7 +185,7 @@ CASES = {
     "files-as-batches": case(
         {
             "1.csv": mturk_blank(),
-            "2.csv": mturk_blank().replace("Approved,", "Approved,x").replace("\nh", "\nk"),
+            "2.csv": re.sub(r"\nh(.*Approved,)([^,]*),", r"\nk\1x\2,cow|", mturk_blank()),
         }
     ),
     "judges": case(LONG, judge="cy"),
@@ -193,10 +194,20 @@ CASES = {
 }
 
 
+TESTED_WITH_THEIR_PLATFORM_OR_ROUND = (
+    "codes-kept decided decisions-unfit declared-missing ground-truth joined-options nested-choices no- "
+    "response-status not-ratings other-lists rankings rated-again review rounds rounds-unmarked seen- "
+    "unanswered several-choices typed-answers upload-prefix "
+)
+
+
 def test_the_table_covers_every_notice_of_the_reader():
     found = [each for module in (files, labels, ratings) for each in vars(module).values()]
     templates = [each for each in (*found, *ratings.BLANK_KEYS.values()) if isinstance(each, Template)]
-    assert sorted(CASES) == sorted(each.key for each in templates)
+    assert set(CASES) <= {each.key for each in templates}
+    assert {each.code for each in templates if each.key not in CASES} == set(
+        TESTED_WITH_THEIR_PLATFORM_OR_ROUND.split()
+    )
 
 
 @pytest.mark.parametrize("key", CASES)
