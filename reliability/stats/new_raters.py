@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import coo_array
 
-from reliability.stats.arrays import Floats, Ints, divide, sum_by
+from reliability.stats.arrays import Floats, Ints, divide, is_compact, sum_by
 from reliability.stats.counts import Counts, Ratings
 from reliability.stats.estimate import NO_RATERS, Estimate
 from reliability.stats.jackknife import t_quantile
@@ -258,8 +258,12 @@ def label_doubts(ratings: Ratings, metric: Metric, alphas: Floats) -> list[Rater
     rater, cell = _chosen(ratings, picks, metric.members)
     shape = ratings.n_raters, picks.n_values
     rated = coo_array((np.ones(n), (ratings.rater, ratings.item)), (ratings.n_raters, ratings.n_items))
-    sums = csr_array(rated) @ replace(picks, count=of_item - slope * yes / m).sparse()
-    sums += csr_array((slope[cell], (rater, picks.value[cell])), shape)
+    shared = replace(picks, count=of_item - slope * yes / m)
+    own = coo_array((slope[cell], (rater, picks.value[cell])), shape)
+    if is_compact((picks.n_items + ratings.n_raters) * picks.n_values, 2 * n):
+        sums = rated @ shared.dense() + own.toarray()
+    else:
+        sums = rated @ shared.sparse() + own
     weight, load = _weights(ratings), rated @ taken
     seen = weight @ sums**2 + 2 * base * ((weight * load) @ sums) + base**2 * (weight @ load**2)
     loose, own_base = sizes * _unshared(ratings) ** 2, taken[picks.item] * base[picks.value]

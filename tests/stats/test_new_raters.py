@@ -1,5 +1,7 @@
 """Intervals over new items and new raters."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -56,11 +58,13 @@ def test_with_many_items_the_doubt_is_that_of_leaving_out_each_rater():
     assert found.ratio_margin < 0.02
 
 
-@pytest.mark.parametrize("share", [1, 0.3])
-def test_all_labels_at_once_are_each_labels_own_task(share):
+@pytest.mark.parametrize(("share", "labels"), [(1, 3), (0.3, 3), (0.3, 500)])
+def test_all_labels_at_once_are_each_labels_own_task(share, labels):
     rng = np.random.default_rng(1)
     run = simulated(rng, rng.choice(3, 2000, p=[0.7, 0.2, 0.1]), np.linspace(0.2, 1, 8), share)
-    for label, found in enumerate(label_doubts(run, NOMINAL, label_alphas(run.counts, NOMINAL).values)):
+    run = replace(run, n_values=labels)
+    doubts = label_doubts(run, NOMINAL, label_alphas(run.counts, NOMINAL).values)
+    for label, found in enumerate(doubts[:3]):
         alone = Ratings(run.item, run.rater, (run.value == label).astype(int), run.n_items, run.n_raters, 2)
         assert found.margin == approx(alpha_doubt(within_run(alone, NOMINAL)).margin, rel=0.01)
 
