@@ -127,7 +127,10 @@ def check_numbers(card, table_named, shown):
 
     found = judgement(card._analysis)
     runs, pairs, plans = numbers_in("runs"), numbers_in("pairs"), {"0.80"} | numbers_in("forecast")
-    sentences = [(found.reason, numbers_in("uses") | runs), (" ".join(shown["agreement"].lines), runs)]
+    sentences = [
+        (found.reason, numbers_in("uses") | runs),
+        (" ".join(shown["agreement"].lines), numbers_in("runs", "coefficients")),
+    ]
     sentences += [
         (" ".join(shown[key].lines), pairs) for key in ("stability", "replicability", "ground_truth")
     ]
