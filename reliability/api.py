@@ -14,8 +14,7 @@ from reliability.notices.errors import InputError
 from reliability.presentation.command_line import naming_keywords, warn
 from reliability.reading.building import read_sources
 from reliability.reading.decisions import read_decisions
-from reliability.reading.frames import DEFAULT_RATER, counts_of_frames
-from reliability.reading.wide_frames import as_long
+from reliability.reading.frames import DEFAULT_RATER, as_long, counts_of_frames
 from reliability.scorecard import Comparison, Scorecard
 from reliability.stats import alpha as alpha_statistic
 from reliability.stats import xrr as xrr_statistic

@@ -1,5 +1,6 @@
-"""Long data frames straight to counts, for `reliability.alpha` and `reliability.xrr`. Nothing is guessed."""
+"""Data frames straight to counts, for `reliability.alpha` and `reliability.xrr`. Nothing is guessed."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,12 +14,12 @@ from reliability.reading.formats.frames import column_of_series, order_of
 from reliability.reading.formats.grid import numbered, trimmed
 from reliability.reading.piece import Piece
 from reliability.reading.platforms.export import Export
-from reliability.reading.ratings.declared_order import with_declared_order
 from reliability.reading.ratings.doubts import may_mean_no_rating
 from reliability.reading.ratings.draft import Draft, Ledger
 from reliability.reading.ratings.duplicates import REPEATS, resolve_repeats
 from reliability.reading.ratings.labels import clean_labels
-from reliability.reading.ratings.level import settle_level
+from reliability.reading.ratings.level import settle_level, with_declared_order
+from reliability.reading.tables.roles import role_of
 from reliability.reading.tables.table import Table
 from reliability.stats.arrays import Ints
 from reliability.stats.counts import Counts
@@ -41,6 +42,9 @@ _WORTH_A_WARNING = (
     "own-labels-rater",
 )
 _IF_WIDE = " If it has a column for each rater, set rows='items'."
+# A column of this many different values, and over twice as many as any other, names the rows.
+FEWEST_NAMES = 8
+_NO_RATINGS = {"items": ("item", "text", "summary", "gold", "aside"), "raters": ("rater",)}
 
 
 def counts_of_frames(
@@ -125,3 +129,58 @@ def _table(frame: Any, title: str, options: ReadOptions) -> Table:
         "label": column("label", options.label[0]),
     }
     return Table(title, title, columns, numbered(len(frame)), "row")
+
+
+def as_long(data: Any, rows: str, keys: Sequence[str]) -> tuple[Any, Ints]:
+    """With the row that each rating came from. `keys` name the rows, where the table has such columns."""
+    import pandas as pd
+
+    if rows not in _NO_RATINGS:
+        raise InputError(f"rows= is “items” or “raters”, not {quoted(str(rows))}.")
+    wide = data if isinstance(data, pd.DataFrame) else pd.DataFrame(_two_dimensional(data))
+    if named := [name for name in keys if name in wide.columns]:
+        wide = wide.set_index(named)
+    if not wide.size:
+        raise InputError("The table has no ratings.")
+    _check_only_ratings(wide, rows)
+    if not wide.index.is_unique:
+        twice = wide.index[wide.index.duplicated()][0]
+        raise InputError(f"With rows={rows!r} each has one row, but {quoted(str(twice))} has several.")
+    columns = [wide.iloc[:, nth] for nth in range(wide.shape[1])]
+    down = np.tile(_names(wide.index), wide.shape[1])
+    across = np.repeat(_names(wide.columns), len(wide))
+    item, rater = (down, across) if rows == "items" else (across, down)
+    long = pd.DataFrame({"item": item, "rater": rater, "label": pd.concat(columns, ignore_index=True)})
+    return long, np.tile(numbered(len(wide)), wide.shape[1])
+
+
+def _names(index: Any) -> Any:
+    """Its own, for messages, where they tell the entries apart however they are spelled."""
+    texts = np.array([str(each) for each in index], dtype=object)
+    distinct = {each.strip() for each in texts} - {""}
+    return texts if len(distinct) == len(texts) else np.arange(1, len(texts) + 1)
+
+
+def _two_dimensional(data: Any) -> Any:
+    array = data if isinstance(data, np.ndarray) else np.array(data, dtype=object)
+    if array.ndim != 2:
+        raise InputError("Give a table whose rows have the same length, with None or NaN for no rating.")
+    return array
+
+
+def _check_only_ratings(wide: Any, rows: str) -> None:
+    """A column of IDs that passed for a rater would lower alpha without a word."""
+    try:
+        distinct = wide.nunique().to_numpy()
+    except TypeError:
+        # Sets of labels cannot be hashed.
+        distinct = wide.astype(str).nunique().to_numpy()
+    runner_up = np.sort(distinct)[-2:][0]
+    for name, count in zip(map(str, wide.columns), distinct, strict=True):
+        role = role_of(name)
+        by_name = role.strong and role.kind in _NO_RATINGS[rows]
+        if by_name or name.startswith("Unnamed: ") or FEWEST_NAMES <= count == len(wide) > 2 * runner_up:
+            raise InputError(
+                f"With rows={rows!r} every column holds ratings, and {quoted(name)} seems not to. "
+                "Make it the index, or drop it. If it does hold ratings, use reliability.read with label=."
+            )

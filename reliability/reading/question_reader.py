@@ -14,18 +14,16 @@ from reliability.reading.inheritance import earlier_notices, place_added, with_d
 from reliability.reading.kinds import reader_of
 from reliability.reading.questions import Asked
 from reliability.reading.ratings.attributes import join_rater_table
-from reliability.reading.ratings.declared_order import with_declared_codes, with_declared_order
 from reliability.reading.ratings.doubts import label_doubts
 from reliability.reading.ratings.draft import Draft
 from reliability.reading.ratings.duplicates import resolve_repeats
 from reliability.reading.ratings.extraction import Extraction
 from reliability.reading.ratings.gold import score_gold
 from reliability.reading.ratings.labels import clean_labels
-from reliability.reading.ratings.level import settle_level
+from reliability.reading.ratings.level import settle_level, with_declared_codes, with_declared_order
 from reliability.reading.ratings.reduction import against_reference, against_the_rest
 from reliability.reading.ratings.rounds import join_queued, mark_ratings_again, mark_tie_breaks, number_rounds
-from reliability.reading.ratings.runs import choose_runs, place_judges
-from reliability.reading.ratings.seats import with_seats_apart
+from reliability.reading.ratings.runs import choose_runs, place_judges, with_seats_apart
 from reliability.reading.tables.table import Table
 from reliability.stats.arrays import Ints
 from reliability.stats.kinds import Aggregate

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from reliability import InputError
 from reliability.reading.formats.arrow_codes import coded_in_piles
-from reliability.reading.ratings import labels, measurements
+from reliability.reading.ratings import labels
+from reliability.reading.ratings.labels import spelled_numbers
 from reliability.study import limits
 from reliability.study.column import Column
 from reliability.study.spelling import number, numbers
@@ -55,12 +56,12 @@ def test_many_measurements_read_as_few_do(cells, options, monkeypatch):
         return ratings(study), study.level, [each.message for each in study.main.notices]
 
     def spy(*arguments):
-        found.append(measurements.spelled_numbers(*arguments))
+        found.append(spelled_numbers(*arguments))
         return found[-1]
 
     expected, found = outcome(), []
     monkeypatch.setattr(limits, "LABELS", 50)
-    monkeypatch.setattr(measurements, "WITNESSES", 5)
+    monkeypatch.setattr(labels, "WITNESSES", 5)
     monkeypatch.setattr(labels, "spelled_numbers", spy)
     assert outcome() == expected
     assert found[0] is not None

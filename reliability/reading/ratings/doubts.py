@@ -1,7 +1,7 @@
 """What the labels leave open, such as whether they are a scale; and all such doubts as one question."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -9,7 +9,6 @@ import numpy as np
 
 from reliability.notices.errors import MOST_OFFERED, Doubt, Fix, WhichReadingError
 from reliability.notices.wording import names, quoted
-from reliability.reading.ratings.worded_scales import usual_order
 from reliability.reading.tables.numbers import is_not_available, loose_number
 from reliability.stats.alpha import alpha_value
 from reliability.stats.counts import Counts
@@ -18,7 +17,7 @@ from reliability.stats.top_ups import are_the_contested, ratings_before_top_up
 from reliability.study.kinds import KINDS
 from reliability.study.options import ReadOptions
 from reliability.study.question import Question, Scale
-from reliability.study.spelling import find, number
+from reliability.study.spelling import find, folded, number
 
 # A scale is asked about when it would raise alpha by this much.
 WORTH_ASKING = 0.05
@@ -31,6 +30,7 @@ _MOSTLY_NUMBERS, _MOST_SEARCHED, _ENDS = 0.8, 5000, 50
 # As statistics packages and questionnaires write "refused", "don't know" and "not asked".
 _MISSING_CODE = re.compile(r"-?(?:9+|9+[678]|77+|88+)(?:\.0+)?|-1(?:\.0+)?")
 _NUMBERED_CODE = re.compile(r"([1-9]\d?)\.([1-9]\d?)")
+FEWEST_STEPS = 3
 
 
 def label_doubts(question: Question, options: ReadOptions, *, is_level_open: bool) -> Iterator[Doubt]:
@@ -258,3 +258,38 @@ def _round_doubts(question: Question, options: ReadOptions) -> Iterator[Doubt]:
             f"only contested items have more than {size} ratings, which may be a tie-break round",
             (first, NO_ROUNDS),
         )
+
+
+def _two_sided(low: str, high: str) -> str:
+    degrees = ("extremely", "completely", "totally", "strongly", "very", "", "mostly", "somewhat", "slightly")
+    middle = ["neutral", "undecided", f"neither {high} nor {low}", f"neither {low} nor {high}"]
+    below, above = ([f"{degree} {word}".strip() for degree in degrees] for word in (low, high))
+    return ", ".join([*below, *middle, *above[::-1]])
+
+
+# Each from its lowest step to its highest. Negative, neutral and positive are more often meant as categories.
+_SCALES = [
+    wording.split(", ")
+    for wording in (
+        _two_sided("disagree", "agree"),
+        _two_sided("dissatisfied", "satisfied"),
+        _two_sided("unlikely", "likely"),
+        "never, rarely, seldom, occasionally, sometimes, often, very often, usually, always",
+        "terrible, very bad, very poor, bad, poor, fair, average, ok, okay, good, very good, great, "
+        "excellent",
+        "none, very low, low, medium, moderate, high, very high",
+        "none, absent, minimal, mild, moderate, severe, very severe",
+        "not at all, slightly, a little, somewhat, moderately, very, extremely",
+    )
+]
+_SENTIMENT = ["very negative", "negative", "neutral", "positive", "very positive"]
+
+
+def usual_order(labels: Collection[str]) -> list[str]:
+    """Lowest first, if all are steps of one scale."""
+    steps = {folded(label): label for label in labels}
+    scales = (
+        [*_SCALES, *([_SENTIMENT] if len(steps) > FEWEST_STEPS else [])] if len(steps) >= FEWEST_STEPS else []
+    )
+    scale = next((each for each in scales if steps.keys() <= set(each)), [])
+    return [steps[step] for step in scale if step in steps]

@@ -1,20 +1,22 @@
-"""One rater rating one item more than once in a run."""
+"""One rater rating one item more than once in a run, and which of those ratings came first."""
 
+import re
+import warnings
 from collections import defaultdict
 
 import numpy as np
 
 from reliability.notices import ratings as say
-from reliability.notices.errors import MOST_OFFERED, Doubt, Fix, WhichReadingError
+from reliability.notices.errors import MOST_OFFERED, Doubt, Fix, InputError, WhichReadingError
 from reliability.notices.labels import ROWS_UNITED
+from reliability.notices.notice import Place
 from reliability.notices.wording import in_full, quoted
 from reliability.reading.detect.long import may_be_key
 from reliability.reading.piece import Piece
 from reliability.reading.ratings.draft import Draft
-from reliability.reading.ratings.times import in_order_of_time
 from reliability.reading.tables.numbers import loose_number
 from reliability.reading.tables.profile import FEW_VALUES, Profile
-from reliability.stats.arrays import Ints, Mask, pair_keys, recurring
+from reliability.stats.arrays import Floats, Ints, Mask, pair_keys, recurring
 from reliability.study.column import Column
 from reliability.study.options import ReadOptions
 from reliability.study.spelling import set_labels, set_text
@@ -23,6 +25,8 @@ SUSPICIOUS_SHARE = 0.1
 _COLUMNS_TRIED = 30
 REPEATS = "repeats"
 _CHOICES = {"first": "Keep the first", "last": "Keep the last", "drop": "Keep none"}
+_ZONE_NAME = re.compile(r" [A-Z]{3,4}(?= \d{4}$|$)")
+_DAY_AND_MONTH = re.compile(r"(\d\d?)[/.](\d\d?)[/.]")
 
 
 def resolve_repeats(draft: Draft, options: ReadOptions, *, sets: bool) -> Draft:
@@ -153,3 +157,31 @@ def _roles_that_end_repeats(piece: Piece) -> list[Fix]:
         if profile[name].distinct <= FEW_VALUES and not getattr(plan, role):
             fixes.append(Fix(f"{in_full([name])} names {noun}", {role: name}))
     return fixes
+
+
+def in_order_of_time(times: Column, group: Ints, place: Place) -> Ints:
+    """The positions that sort each group, with equal times left in the order of the file."""
+    dates = [found.groups() for text in times.values if (found := _DAY_AND_MONTH.match(text))]
+    possible = [day_first for day_first in (False, True) if all(int(date[day_first]) <= 12 for date in dates)]
+    used = times.compact()
+    moments = [_moments(used.values, day_first)[used.codes] for day_first in (possible if dates else [False])]
+    orders = [np.lexsort((each, group)) for each in moments if not np.isnan(each).any()]
+    if not orders or not np.array_equal(orders[0], orders[-1]):
+        raise InputError(
+            f"{place}: times such as {quoted(times[0])} leave open which of a rater’s answers came later. "
+            "Write "
+            "them as year-month-day, or leave that column out with --ignore to go by the order of the rows."
+        )
+    return orders[0]
+
+
+def _moments(texts: list[str], day_first: bool) -> Floats:
+    import pandas as pd
+
+    if all(map(str.isdecimal, texts)):
+        return np.array(texts, dtype=np.float64)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        cells = pd.Series([_ZONE_NAME.sub("", text) for text in texts])
+        parsed = pd.to_datetime(cells, format="mixed", dayfirst=day_first, utc=True, errors="coerce")
+    return (parsed - parsed.min()).dt.total_seconds().to_numpy()

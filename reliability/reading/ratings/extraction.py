@@ -7,19 +7,19 @@ import numpy as np
 
 from reliability.notices.errors import InputError
 from reliability.notices.files import ROW_ORDER
-from reliability.notices.ratings import BLANK_KEYS
+from reliability.notices.ratings import BLANK_KEYS, FILLED_DOWN
 from reliability.notices.wording import counted, quoted
 from reliability.reading.detect.plan import OF_SYSTEMS
 from reliability.reading.formats.grid import keys_as_written
 from reliability.reading.piece import Piece
 from reliability.reading.questions import Part
 from reliability.reading.queue_answers import QUEUED, earlier_in_file, earlier_in_studies, joined
+from reliability.reading.ratings.attributes import content_of, facts_of
 from reliability.reading.ratings.draft import NO_RATING, Draft, Ledger
-from reliability.reading.ratings.facts import content_of, facts_of
-from reliability.reading.ratings.filling_down import fill_down
 from reliability.reading.ratings.layouts import Cells, cells_of, row_names, rows_asked
 from reliability.reading.ratings.select_all import expand_candidates
 from reliability.reading.tables.numbers import loose_number
+from reliability.stats.arrays import distinct_rows
 from reliability.stats.lazy import lazy
 from reliability.study.column import Column
 from reliability.study.options import ReadOptions, find_name
@@ -237,3 +237,20 @@ def _drop_unnamed(draft: Draft, role: str) -> Draft:
         )
     draft.ledger.note(BLANK_KEYS[role](place=place, ratings=ratings))
     return draft.drop(unnamed, f"no {role}")
+
+
+def fill_down(draft: Draft) -> Draft:
+    """Only where nothing speaks against it: no item is written twice, and no rater gets an item twice."""
+    item, run, rater = draft["item"], draft["run"], draft["rater"]
+    blank = item.blank
+    if not blank.any() or blank[0] or rater.blank[blank].any():
+        return draft
+    above = np.maximum.accumulate(np.where(blank, 0, np.arange(len(blank))))
+    filled, is_rated = item.take(above), ~draft["label"].blank
+    written, _ = distinct_rows(run.codes[~blank], item.codes[~blank])
+    ratings, _ = distinct_rows(run.codes, filled.codes, rater.codes)
+    is_usual = len(np.unique(above[blank])) > len(written) / 2
+    if not is_usual or len(written) < (~blank).sum() or len(ratings) < len(blank):
+        return draft
+    draft.ledger.note(FILLED_DOWN(place=draft.place(blank), ratings=int((blank & is_rated).sum())))
+    return draft.put(item=filled)

@@ -1,4 +1,4 @@
-"""From the text of rating cells to labels, or to sets of labels."""
+"""From the text of rating cells to labels, to measurements, or to sets of labels."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -6,24 +6,26 @@ from collections.abc import Mapping
 import numpy as np
 
 from reliability.notices import labels as say
-from reliability.notices.errors import Doubt, Fix, InputError
+from reliability.notices.errors import Doubt, Fix, InputError, WhichReadingError
+from reliability.notices.notice import Place
 from reliability.notices.wording import quoted
 from reliability.reading.detect.plan import NO_REGIONS
 from reliability.reading.ratings.doubts import LEVEL, missing_doubt
-from reliability.reading.ratings.draft import NO_RATING, Draft
-from reliability.reading.ratings.measurements import spelled_numbers
-from reliability.reading.ratings.not_sets import (
-    are_rankings,
-    refuse_lists_of_ratings,
-    refuse_numbered_choices,
-)
+from reliability.reading.ratings.draft import NO_RATING, Draft, Ledger
 from reliability.reading.ratings.vocabulary import EMPTY_LIST, spellings
 from reliability.reading.tables.lists import REGION_KEYS, as_list, first_separator, split, splits_into_labels
-from reliability.reading.tables.numbers import is_not_available, loose_number
+from reliability.reading.tables.numbers import is_not_available, loose_number, plain
+from reliability.stats.arrays import Floats, Ints, Mask
 from reliability.study import limits
 from reliability.study.column import Column
 from reliability.study.options import ReadOptions
-from reliability.study.spelling import set_text
+from reliability.study.spelling import number, numbers, set_text
+
+# The vocabulary also sees this many ordinary numbers, to judge the others by.
+WITNESSES = 1000
+AS_SETS = Fix("Each cell is a set of labels", {"level": "multilabel"})
+# A label that is listed twice now and then is a slip.
+_OFTEN = 0.1
 
 
 def clean_labels(draft: Draft, options: ReadOptions, *, ticked: bool = False) -> tuple[Draft, bool]:
@@ -161,3 +163,115 @@ def _with_labels(draft: Draft, label: Column) -> Draft:
     return draft.drop(label.blank, NO_RATING).put(
         label=label.take(~label.blank) if label.blank.any() else label
     )
+
+
+def spelled_numbers(
+    texts: list[str], times: Floats | Ints, options: ReadOptions, ledger: Ledger
+) -> list[str] | None:
+    """The label for each text, which people gave so many `times`. None unless most are plain numbers."""
+    if len(texts) <= limits.LABELS or options.kind.of_sets or options.separator:
+        return None
+    joined = "".join(texts)
+    has_commas = "," in joined
+    if "[" in joined or options.decimal == ("point" if has_commas else "comma"):
+        return None
+    pointed = [text.replace(".", "?").replace(",", ".") for text in texts] if has_commas else texts
+    values = numbers(pointed)
+    named = np.array([loose_number(text) for text in (*options.missing, *dict(options.rename))], dtype=float)
+    settled = ~np.isnan(values) & (times > 0) & ~_recurs(values) & ~np.isin(values, named)
+    if settled.sum() <= len(texts) / 2:
+        return None
+    witnesses = np.flatnonzero(settled)[:WITNESSES].tolist()
+    if has_commas:
+        # This one cannot be a number in the thousands, so it shows what the comma is.
+        telling = next((i for i in np.flatnonzero(settled).tolist() if plain(texts[i], ".") is None), None)
+        if telling is None:
+            return None
+        witnesses.append(telling)
+    settled[witnesses] = False
+    while True:
+        trial, undecided = ledger.for_question(), np.flatnonzero(~settled).tolist()
+        human = {texts[i]: float(times[i]) for i in undecided if times[i]}
+        known = spellings(human, [texts[i] for i in undecided if not times[i]], options, trial)
+        # "1 500" may turn out to be a number that is also written plainly.
+        reopened = settled & np.isin(values, numbers(list(known.values())))
+        if not reopened.any():
+            break
+        settled &= ~reopened
+    ledger.notices += trial.notices
+    labels = list(pointed if known[texts[witnesses[-1]]] != texts[witnesses[-1]] else texts)
+    for i in undecided:
+        labels[i] = known[texts[i]]
+    return labels
+
+
+def _recurs(values: Floats) -> Mask:
+    ordered = np.sort(values)
+    return np.isin(values, ordered[1:][ordered[1:] == ordered[:-1]])
+
+
+def are_rankings(draft: Draft, options: ReadOptions) -> bool:
+    """Whether an item's raters all list the same things, in different orders. Refused, unless nominal."""
+    label = draft["label"]
+    separator = options.separator or first_separator(label.values[:1])
+    # "A > B" is a preference between two, and so a plain label.
+    fewest = 2 if separator or label.values[0].startswith("[") else 3
+    if not all(
+        len(split(text, separator or ">")) >= fewest and number(text.replace(",", ".")) is None
+        for text in label.values
+    ):
+        return False
+    item = draft["item"].codes
+    orders = label.map(lambda text: repr(split(text, separator or ">")))
+    members = label.map(lambda text: set_text(split(text, separator or ">")))
+    if members.first_exception(item) is not None or orders.first_exception(item) is None:
+        return False
+    if options.level != "nominal":
+        raise InputError(
+            f"{draft.place(0)}: {quoted(label[0])} is a ranking, and rankings are not supported. Give each "
+            "ranked thing a row with its rank, and set --level to ordinal; or set --level to nominal, "
+            "so that "
+            "only equal rankings agree.",
+            [Fix("Only equal rankings agree", {"level": "nominal"})],
+        )
+    return True
+
+
+def refuse_lists_of_ratings(draft: Draft, parts: Mapping[str, list[str]], human: Mapping[str, float]) -> None:
+    """A set holds no label twice, and no measurements."""
+    listed = [
+        text
+        for text in human
+        if len(set(parts[text])) < len(parts[text])
+        or (len(parts[text]) > 1 and all(number(part) is not None and "." in part for part in parts[text]))
+    ]
+    if sum(human[text] for text in listed) > max(_OFTEN * sum(human.values()), 1):
+        raise InputError(
+            f"{_place(draft, listed[0])}: {quoted(listed[0])} looks like several scores or ratings, and not "
+            "like a set of labels. If a rater scored several things, give each a row or a column. If "
+            "it is a set, set --level to multilabel.",
+            [AS_SETS],
+        )
+
+
+def refuse_numbered_choices(draft: Draft, human: Mapping[str, float]) -> None:
+    """Beside 1, 2 and 3, is "1,3" a decimal? Halves are, and so is a number such as "2,2" or "1,7"."""
+    pairs = {text: text.split(",") for text in human if "," in text} if len(human) <= limits.LABELS else {}
+    alone = {text for text in human if text.isdecimal()}
+    parts = {part for each in pairs.values() for part in each}
+    if (
+        pairs
+        and all(len(set(each)) == len(each) == 2 for each in pairs.values())
+        and {each[1] for each in pairs.values()} != {"5"}
+        and all(part.isdecimal() and len(part) < 3 and (part == "0" or part[0] != "0") for part in parts)
+        and len(parts & alone) > len(parts) / 2
+    ):
+        example = next(iter(pairs))
+        raise WhichReadingError(
+            f"At {_place(draft, example)}, is {quoted(example)} two choices or a decimal number?",
+            [AS_SETS, Fix("The comma is the decimal mark", {"decimal": "comma"})],
+        )
+
+
+def _place(draft: Draft, text: str) -> Place:
+    return draft.place(draft["label"].where(text.__eq__))

@@ -1,4 +1,4 @@
-"""Renaming and leaving out runs, and placing model judges in them."""
+"""Who is in which run: renaming and leaving out runs, placing model judges, and raters' seats."""
 
 from collections import defaultdict
 
@@ -7,10 +7,12 @@ import numpy as np
 from reliability.notices.errors import InputError
 from reliability.notices.ratings import JUDGES, RUNS_LEFT_OUT, RUNS_POOLED, RUNS_RENAMED
 from reliability.reading.ratings.draft import Draft
+from reliability.stats.arrays import distinct_rows
 from reliability.study import limits
 from reliability.study.column import Column
 from reliability.study.edits import known_names
 from reliability.study.options import ReadOptions
+from reliability.study.records import Records
 
 
 def choose_runs(draft: Draft, options: ReadOptions, everywhere: list[str]) -> Draft:
@@ -56,3 +58,17 @@ def place_judges(draft: Draft, judges: tuple[str, ...]) -> Draft:
     ]
     draft.ledger.note(JUDGES(judges=judges))
     return Draft.concat([draft.take(~apart), *copies]) if apart.any() else draft
+
+
+def with_seats_apart(records: Records, judges: tuple[str, ...]) -> Records:
+    """An ID that occurs in several runs gets each run's name."""
+    rater, run = records["rater"], records["run"]
+    example, seat = distinct_rows(rater.codes, run.codes)
+    runs_of = np.bincount(rater.codes[example], minlength=len(rater.values))
+    names = [
+        f"{rater[row]} ({run[row]})"
+        if runs_of[rater.codes[row]] > 1 and rater[row] not in ("", *judges)
+        else rater[row]
+        for row in example.tolist()
+    ]
+    return records.put(rater=Column.of(names).take(seat))

@@ -1,5 +1,7 @@
-"""Finding the header under any title rows, or seeing that there is none."""
+"""Finding the header, of one row or two, under any title rows; or seeing that there is none."""
 
+from collections import Counter, defaultdict
+from itertools import accumulate
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -13,13 +15,13 @@ from reliability.reading.formats.grid import Grid
 from reliability.reading.tables.numbers import is_not_available, loose_number
 from reliability.reading.tables.roles import role_of
 from reliability.reading.tables.table import Table, distinct_names
-from reliability.reading.tables.two_headers import joined_titles
 from reliability.stats.arrays import Ints
 from reliability.study.column import Column
 from reliability.study.options import ReadOptions
 
 ROWS_SEARCHED, COLUMNS_EXAMINED, VALUES_EXAMINED = 50, 40, 200
 TWO_HEADERS_SEARCHED = 4
+JOINER = " › "
 
 
 def grid_name(grid: Grid, *, among_sheets: bool) -> tuple[str, str]:
@@ -196,3 +198,33 @@ def _name_columns(
     if renamed := [new for new, (old, _) in zip(unique, given, strict=True) if new != old]:
         notices.append(say.REPEATED_HEADER(files=[name], columns=renamed))
     return dict(zip(unique, (column for _, column in given), strict=True))
+
+
+def joined_titles(grid: Grid, upper: int, lower: int) -> list[str] | None:
+    """One name for each column, if the lower row's names come round again under each of the upper's."""
+    top, bottom = grid.row(upper), grid.row(lower)
+    # A merged cell leaves its name in the first of its columns.
+    groups = list(accumulate(top[1:], lambda before, cell: cell or before, initial=top[0]))
+    uses = Counter(bottom)
+    members: defaultdict[str, list[int]] = defaultdict(list)
+    for position, (group, cell) in enumerate(zip(groups, bottom, strict=True)):
+        if group and cell and uses[cell] > 1:
+            members[group].append(position)
+    parts = [[bottom[position] for position in own] for own in members.values() if len(own) > 1]
+    inside = {position for own in members.values() if len(own) > 1 for position in own}
+    if len(parts) < 2 or any(len(set(each)) < len(each) for each in parts) or 2 * len(inside) < len(top):
+        return None
+    columns = [grid.columns[position] for position in inside]
+    are_names = all(column.frequencies[column.codes[lower]] == 1 for column in columns)
+    are_seats = all(each == [str(seat + 1) for seat in range(len(each))] for each in parts)
+    # A coder called A may stand above the label A.
+    recurs = [column.frequencies[column.codes[upper]] > 1 for column in columns if column[upper]]
+    is_data = 2 * sum(recurs) > len(recurs) if are_names else any(recurs)
+    if is_data or not (are_names or are_seats):
+        return None
+    return [
+        f"{group}{JOINER}{cell}"
+        if cell and (position in inside or (top[position] and group in members))
+        else cell or top[position]
+        for position, (group, cell) in enumerate(zip(groups, bottom, strict=True))
+    ]
