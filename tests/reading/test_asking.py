@@ -38,6 +38,27 @@ def test_questions_are_never_pooled_or_taken_for_raters(layout, seed):
     assert benchmark.outcome(benchmark.LAYOUTS[layout], seed) in (benchmark.RIGHT, benchmark.FIRST)
 
 
+def test_shorter_lists_beside_the_raters_lists_are_not_scored_unasked():
+    rng = np.random.default_rng(0)
+    rows = [
+        {"id": nth, "labels": rng.choice(["a", "b"], 3).tolist(), "tone": rng.choice(["x", "y"], 7).tolist()}
+        for nth in range(40)
+    ]
+    with pytest.raises(InputError, match="differ in length") as raised:
+        read({"ratings.jsonl": "\n".join(map(json.dumps, rows))})
+    assert ("tone",) in [each["keywords"]["label"] for each in raised.value.readings]
+
+
+def test_votes_beside_their_total_and_their_winner_are_offered():
+    rng = np.random.default_rng(0)
+    votes = np.array([rng.multinomial(rng.integers(3, 7), rng.dirichlet([0.3] * 3)) for _ in range(80)])
+    frame = pd.DataFrame(votes, columns=["spam", "rude", "fine"]).rename_axis("item").reset_index()
+    with pytest.raises(InputError) as raised:
+        read(text(frame.assign(count=votes.sum(axis=1), winner=votes.argmax(axis=1))))
+    offered = [each["keywords"] for each in raised.value.readings]
+    assert {"layout": "counts", "item": ("item",), "label": ("spam", "rude", "fine")} in offered
+
+
 def near_misses(items=60, raters=("ann", "bo", "cy"), seed=0):
     """Simulated ratings from 1 to 5 that seldom match, and are seldom far apart."""
     rng = np.random.default_rng(seed)

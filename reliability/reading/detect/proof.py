@@ -286,6 +286,9 @@ def _columns_of_votes(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
 def _column_of_lists(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
     if not (given.layout or given.label or case.profile[plan.label[0]].role.says("label")):
         yield f"nothing shows that {quoted(plan.label[0])} lists repeated ratings"
+    whole = max((each.label for each in sheets.lists_plans(case, given)), key=len, default=())
+    if not given.label and len(sheets.of_one_panel(case, whole)) > 1:
+        yield f"the lists in {names(whole, 3)} differ in length, so some may hold no ratings"
 
 
 def _row_key(case: Case, given: Plan, plan: Plan) -> Iterator[str]:

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, permutations
+from statistics import median_low
 
 import numpy as np
 
@@ -19,12 +20,13 @@ from reliability.reading.detect.families import (
 from reliability.reading.detect.headings import Grid, slots_of
 from reliability.reading.detect.plan import Plan
 from reliability.reading.detect.scope import roles_of_divider
+from reliability.reading.tables.lists import first_separator, split
 from reliability.reading.tables.numbers import is_not_available
 from reliability.reading.tables.profile import FEW_VALUES, NEARLY, ColumnProfile, Profile
 from reliability.reading.tables.roles import names_a_rater, names_a_run, role_of, words_of
 from reliability.study.spelling import number
 
-_COLUMNS_PAIRED = 8
+_COLUMNS_PAIRED, _CELLS_MEASURED = 8, 200
 _VOTE_WORDS = {
     "yes",
     "no",
@@ -166,8 +168,20 @@ def lists_plans(case: Case, given: Plan) -> Iterator[Plan]:
     ):
         # With a row for each rater, a list is one rater's answer.
         return
-    if columns:
-        yield from _with_row_keys(case, replace(plan, label=columns))
+    alike = [] if plan.label else of_one_panel(case, columns)
+    for label in dict.fromkeys(each for each in (*alike[:1], columns, *alike[1:]) if each):
+        yield from _with_row_keys(case, replace(plan, label=label))
+
+
+def of_one_panel(case: Case, columns: Sequence[str]) -> list[tuple[str, ...]]:
+    """The columns of lists in groups that are usually as long, as one panel's answers are. Longest first."""
+    found: dict[int, tuple[str, ...]] = {}
+    for name in columns:
+        texts = list(case.profile[name].texts)[:_CELLS_MEASURED]
+        separator = case.options.separator or first_separator(texts)
+        length = median_low([len(split(text, separator)) for text in texts] or [0])
+        found[length] = (*found.get(length, ()), name)
+    return [found[length] for length in sorted(found, reverse=True)]
 
 
 def may_hold_ratings(column: ColumnProfile) -> bool:
@@ -361,6 +375,10 @@ def _vote_columns(case: Case, plan: Plan) -> tuple[str, ...]:
     if len(found) < 3 or len(profile) < 4:
         return tuple(found)
     votes = np.nan_to_num(profile.numbers(found))
+    for total, other in permutations(range(len(found)) if 3 < len(found) <= MOST_COMPARED else (), 2):
+        # Beside the votes stand their total, and one more column such as the winning label.
+        if votes[:, total].all() and (2 * votes[:, total] + votes[:, other] == votes.sum(axis=1)).all():
+            return tuple(name for nth, name in enumerate(found) if nth not in (total, other))
     kept = [nth for nth in range(len(found)) if (2 * votes[:, nth] != votes.sum(axis=1)).any()]
     # Only without such a column do the rows add up alike.
     suspects = sorted((nth for nth in kept if votes[:, nth].all()), key=lambda nth: -votes[:, nth].max())
