@@ -57,6 +57,13 @@ def _may_be_worse(fit: Fitness) -> bool:
     return fit.at_worst != fit.use
 
 
+def _hedge(fit: Fitness) -> str:
+    """Labels whose intervals reach down to no use at all are not even probably fit."""
+    if not _may_be_worse(fit):
+        return ""
+    return "possibly " if fit.at_worst == "not yet" else "probably "
+
+
 def tone(fit: Fitness) -> str:
     is_open = _may_be_worse(fit) or (fit.use == "not yet" and not fit.is_sure)
     return "none" if fit.use is None else "mixed" if is_open else _TONES[fit.use]
@@ -65,11 +72,11 @@ def tone(fit: Fitness) -> str:
 def in_brief(fit: Fitness) -> str:
     if fit.use == "not yet" and not fit.is_sure:
         return "not yet shown to be fit"
-    return ("probably " if _may_be_worse(fit) else "") + IN_BRIEF[fit.use]
+    return _hedge(fit) + IN_BRIEF[fit.use]
 
 
 def headline(fit: Fitness) -> str:
-    are, may_be_better = "are probably" if _may_be_worse(fit) else "are", fit.at_best != fit.use
+    are, may_be_better = f"are {_hedge(fit)}".strip(), fit.at_best != fit.use
     match fit.use:
         case "single ratings":
             return f"These labels {are} fit to use, even as single ratings."

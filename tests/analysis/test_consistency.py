@@ -110,7 +110,7 @@ def check_judgement(card, table_named, shown):
     for _, row in table_named("uses").set_index("use").iterrows():
         if row.name == found["fit_for"] and not round(row["value_low"], 2) >= row["cut_off"]:
             assert found["could_be"]
-            assert "probably" in found["headline"]
+            assert ("possibly" if "not yet" in found["could_be"] else "probably") in found["headline"]
     if shown["replicability"].tone == "good":
         assert codes.isdisjoint({"chance-level", "pools-differ", "runs-not-independent"})
     changed = table_named("changed_items")["item"].nunique()
