@@ -31,10 +31,11 @@ RIGHT = ratings(read(text(WORDS)))
         ("column per rater and question", 50_095),
         ("file per rater", 50_102),
         ("file per rater", 50_104),
+        ("column per rater", 60_005),
     ],
-    ids=["task names the questions", "tone_coder_A", "coders' files on one scale", "rater1.csv"],
+    ids=["task names the questions", "tone_coder_A", "coders' files on one scale", "rater1.csv", "long IDs"],
 )
-def test_questions_are_never_pooled_or_taken_for_raters(layout, seed):
+def test_questions_and_ids_are_never_pooled_or_taken_for_raters(layout, seed):
     assert benchmark.outcome(benchmark.LAYOUTS[layout], seed) in (benchmark.RIGHT, benchmark.FIRST)
 
 

@@ -29,6 +29,8 @@ _TIME = re.compile(
     r"\d{4}-\d\d-\d\d.*|\d\d?[/.]\d\d?[/.](?:\d\d|\d{4})(?:\D.*)?|\d\d?:\d\d:\d\d.*|1\d{9}(?:\d{3})?"
     r"|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .*\d\d:\d\d.*"
 )
+# No rating is so long a number, though a post's ID is.
+_SERIAL = re.compile(r"\d{12,}")
 _BETWEEN_WORDS = re.compile(r"(?<![,;]) ")
 # A column that the profile of several files has: which of them a row is from.
 FILE = "\0file"
@@ -131,7 +133,8 @@ class ColumnProfile:
     def is_id(self) -> bool:
         """Nearly every cell differs, and they are no measurements."""
         is_unique = self.filled >= FEWEST_TO_TELL and self.distinct > NEARLY * self.filled
-        return is_unique and (not self.is_numeric or self.role.is_key or self.is_row_number)
+        is_serial = self.distinct == self.filled > 1 and all(map(_SERIAL.fullmatch, self.texts))
+        return is_serial or (is_unique and (not self.is_numeric or self.role.is_key or self.is_row_number))
 
     def holds_ratings(self, separator: str | None) -> bool:
         """Whether a cell holds several ratings. Unlike a set of labels, such a list repeats itself."""
