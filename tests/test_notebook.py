@@ -201,4 +201,5 @@ def test_every_chart_has_a_name():
     functions = set(re.findall(made, source, re.MULTILINE))
     offers = re.findall(r"-> Offers:\n((?: .*\n)+)", source)
     named = set(re.findall(r"\w+", "".join([*offers, inspect.getsource(chart_names)])))
-    assert functions - named == {"by_run"}
+    # A plan is no result of a study, so its chart is not among a scorecard's.
+    assert functions - named == {"by_run", "trade_off_chart"}

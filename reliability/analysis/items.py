@@ -145,11 +145,25 @@ def contested(analysis: Analysis, label: int | None = None) -> Ints:
 
 def _contest(runs: list[ItemRun], label: int | None) -> Floats:
     """How split each item's raters are. Runs are taken one by one, as a change between them is no split."""
+    sizes = np.array([run.counts.sizes for run in runs])
+    if sizes.max() < 2:
+        return _contest_between(runs, label, sizes.sum(axis=0))
     if label is None:
         return mean_of_defined(np.array([run.item_variability for run in runs]))
-    sizes = np.array([run.counts.sizes for run in runs])
     share = divide(_picks(runs, label), np.where(sizes >= 2, sizes, 0))
     return mean_of_defined(share * (1 - share))
+
+
+def _contest_between(runs: list[ItemRun], label: int | None, sizes: Floats) -> Floats:
+    """Where each run rated an item once, the runs are its raters: the share of them that were outvoted."""
+    if label is not None:
+        share = divide(_picks(runs, label).sum(axis=0), sizes, 0)
+        return share * (1 - share)
+    cells = np.concatenate([np.stack([run.counts.item, run.counts.value]) for run in runs], axis=1)
+    (item, _), votes = np.unique(cells, axis=1, return_counts=True)
+    most = np.zeros(len(sizes))
+    np.maximum.at(most, item, votes)
+    return 1 - divide(most, sizes, 1)
 
 
 def _picks(runs: list[ItemRun], label: int) -> Floats:

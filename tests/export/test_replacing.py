@@ -75,7 +75,8 @@ def test_one_cell_that_was_typed_over_keeps_the_file(flag, cli):
     command = ("score", "week1.csv", "--budget", 9, flag, "out.csv")
     cli(*command)
     written = Path("out.csv").read_bytes()
-    Path("out.csv").write_bytes(written.replace(b"cat,", b"dog,", 1).replace(b"r2\r", b"r3\r", 1))
+    Path("out.csv").write_bytes(written.replace(b"\ni", b"\nk", 1))
+    assert Path("out.csv").read_bytes() != written
     assert is_refused(cli, *command)
 
 

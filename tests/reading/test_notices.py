@@ -195,9 +195,9 @@ CASES = {
 
 
 TESTED_WITH_THEIR_PLATFORM_OR_ROUND = (
-    "codes-kept decided decisions-unfit declared-missing ground-truth joined-options nested-choices no- "
-    "response-status not-ratings other-lists rankings rated-again review rounds rounds-unmarked seen- "
-    "unanswered several-choices typed-answers upload-prefix "
+    "codes-kept decided decisions-unfit declared-missing ground-truth joined-options nested-choices "
+    "no-response-status not-ratings other-lists rankings rated-again review rounds rounds-unmarked "
+    "seen-unanswered several-choices typed-answers upload-prefix "
 )
 
 

@@ -325,6 +325,6 @@ def test_a_judges_file_takes_the_key_of_the_peoples():
     people["rater"] = "rater " + people["rater"]
     judge = people.drop_duplicates(["document", "system"]).drop(columns="rater")
     files = {"gpt-4o.csv": judge.to_csv(index=False), "people.csv": people.to_csv(index=False)}
-    assert offered(read, files, about="“gpt-4o” has only one rating")[0] == {"judge": ("gpt-4o",)}
+    assert offered(read, files, about="only one rating in “gpt-4o”")[0] == {"judge": ("gpt-4o",)}
     study = read(files, files="runs")
     assert reliability.score(study).to_dict()["pairs"][0]["items"] == 12 * 6

@@ -71,7 +71,8 @@ def _key_column(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
     if unnamed and not is_the_rest:
         yield f"nothing says that {names(unnamed)} names the items"
     if plan.item[1:]:
-        yield from _unexplained(name for name in plan.item if _may_name_questions(profile[name]))
+        called = (name for name in plan.item if name not in unnamed)
+        yield from _unexplained(name for name in called if _may_name_questions(profile[name]))
     if plan.item[1:] and not plan.rater and not case.is_one_raters and case.has_pairs(plan):
         yield f"{names(plan.item, joiner='or')} may name the raters"
     plainness = min(profile[name].role.plainness for name in plan.item)
