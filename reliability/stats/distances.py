@@ -167,3 +167,10 @@ class Linear(Distance):
 
     def pairwise(self, first: Ints, second: Ints) -> Floats:
         return np.abs(self.numbers[first] - self.numbers[second])
+
+    def spread(self, totals: Floats) -> Floats:
+        order = np.argsort(self.numbers, kind="stable")
+        values, ranked = self.numbers[order] - self.numbers[order[:1]], totals[..., order]
+        count, total = ranked.cumsum(axis=-1), (ranked * values).cumsum(axis=-1)
+        found: Floats = values * (2 * count - count[..., -1:]) - (2 * total - total[..., -1:])
+        return found[..., np.argsort(order)]

@@ -23,6 +23,7 @@ from reliability.stats.coefficients import (
     scott_pi,
 )
 from reliability.stats.confusions import best_merges, coincidences, confusions, merged
+from reliability.stats.distances import Linear
 from reliability.stats.metric import Metric
 from reliability.stats.variability import variability
 from reliability.stats.votes import dawid_skene_chances, final_labels, tied_items
@@ -135,3 +136,9 @@ def test_the_best_merge_is_the_best_of_all(seed):
     alphas = {pair: alpha_value(*merged(data.counts(), data.metric, *pair)) for pair in pairs}
     (first,), (second,) = best_merges(data.counts(), 1)
     assert alphas[first, second] == approx(max(alphas.values()))
+
+
+def test_linear_distances_sum_as_their_pairs_do():
+    rng = np.random.default_rng(0)
+    values, totals = rng.normal(size=30).round(1), rng.integers(0, 9, (2, 30)).astype(float)
+    assert Linear(values).spread(totals) == pytest.approx(totals @ np.abs(values[:, None] - values))
