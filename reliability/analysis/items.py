@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Literal, TypeVar
 
 import numpy as np
@@ -12,7 +13,7 @@ from reliability.analysis.results import Analysis
 from reliability.analysis.run_results import ItemRun
 from reliability.stats.arrays import Floats, Ints, Mask, divide, mean_of_defined
 from reliability.stats.counts import Counts
-from reliability.stats.votes import final_labels, means
+from reliability.stats.votes import final_labels, majority, means
 from reliability.study.question import Question, Scale
 
 LABELS_SHOWN = 8
@@ -159,11 +160,9 @@ def _contest_between(runs: list[ItemRun], label: int | None, sizes: Floats) -> F
     if label is not None:
         share = divide(_picks(runs, label).sum(axis=0), sizes, 0)
         return share * (1 - share)
-    cells = np.concatenate([np.stack([run.counts.item, run.counts.value]) for run in runs], axis=1)
-    (item, _), votes = np.unique(cells, axis=1, return_counts=True)
-    most = np.zeros(len(sizes))
-    np.maximum.at(most, item, votes)
-    return 1 - divide(most, sizes, 1)
+    pooled = reduce(Counts.plus, (run.counts for run in runs))
+    won = majority(pooled)
+    return 1 - divide(won.per_item(won.count * pooled.at(won.item, won.value)), sizes, 1)
 
 
 def _picks(runs: list[ItemRun], label: int) -> Floats:

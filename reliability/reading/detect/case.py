@@ -10,7 +10,7 @@ from reliability.reading.detect.plan import NO_REGIONS, SEVERAL, SINGLE, Plan
 from reliability.reading.platforms.export import Export
 from reliability.reading.queue_answers import our_columns
 from reliability.reading.tables.profile import FEWEST_TO_TELL, NEARLY, Profile
-from reliability.reading.tables.roles import names_a_rater, role_of
+from reliability.reading.tables.roles import is_called_rater
 from reliability.reading.tables.table import Table
 from reliability.stats.lazy import lazy
 from reliability.study.column import KEY_JOINER
@@ -57,9 +57,7 @@ class Case:
     @property
     def are_named_as_raters(self) -> bool:
         """Whether these are among several files, and are called such as "coder 1"."""
-        return self.is_among_others and all(
-            names_a_rater(each) or role_of(each).says("rater") for each in self.stems
-        )
+        return self.is_among_others and all(map(is_called_rater, self.stems))
 
     @property
     def has_twin(self) -> bool:

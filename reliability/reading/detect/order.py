@@ -12,6 +12,7 @@ from reliability.reading.detect.plan import Plan
 from reliability.reading.tables.profile import FEW_VALUES
 from reliability.reading.tables.roles import (
     is_asked,
+    is_called_rater,
     names_a_rater,
     names_a_run,
     names_an_item,
@@ -138,7 +139,7 @@ def _is_a_rater(name: str) -> bool:
     words = words_of(name)
     # "score_ann" says whose score it is, and "tone_score" of what.
     is_whose = len(words) == 2 and role_of(words[0]).says("label") and not role_of(words[1]).kind
-    return names_a_rater(name) or role_of(name).says("rater") or stem_of(name) in _INITIALS or is_whose
+    return is_called_rater(name) or stem_of(name) in _INITIALS or is_whose
 
 
 def _most(tests: Iterable[object]) -> bool:

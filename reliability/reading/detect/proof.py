@@ -17,7 +17,14 @@ from reliability.reading.detect.headings import Grid, slots_of
 from reliability.reading.detect.plan import Plan
 from reliability.reading.detect.scope import pooled_questions
 from reliability.reading.tables.profile import FEW_VALUES, NEARLY, ColumnProfile
-from reliability.reading.tables.roles import is_asked, names_a_rater, names_a_run, names_an_item, role_of
+from reliability.reading.tables.roles import (
+    is_asked,
+    is_called_rater,
+    names_a_rater,
+    names_a_run,
+    names_an_item,
+    role_of,
+)
 
 _BY_POSITION = "no column names the items, so only their order could match the rows"
 _QUESTION_AND_ITEM = "the headings may name a question and an item"
@@ -267,7 +274,7 @@ def _grid_of_raters(case: Case, given: Plan, plan: Plan) -> Iterator[str]:
         yield from [] if given.columns else ["the headings may name runs"]
         return
     profile, grid = case.profile, Grid({each.column: (each.question, each.rater) for each in plan.answers})
-    are_called = all(names_a_rater(each) or role_of(each).says("rater") for each in grid.others)
+    are_called = all(map(is_called_rater, grid.others))
     is_shown = families.has_own_labels(profile, grid) and not families.has_own_labels(profile, grid.turned())
     is_plain = are_called or (is_shown and (_has_plain_key(case, given, plan) or bool(given.columns)))
     is_chosen = any(name in grid.questions for name in case.options.question)

@@ -145,6 +145,11 @@ def names_a_rater(name: str) -> bool:
     return not role_of(name).is_key and (is_called or stem_of(name) in _RATER_STEMS)
 
 
+def is_called_rater(name: str) -> bool:
+    """Whether a name is a rater's, as "coder 2" is, or is itself a word for one, as "expert" is."""
+    return names_a_rater(name) or role_of(name).says("rater")
+
+
 def names_a_run(name: str) -> bool:
     """Whether a heading or a file's name says when it was rated, as "run 2", "retest" and "t1" do."""
     words = words_of(name)
